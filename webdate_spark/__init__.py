@@ -1,0 +1,1 @@
+"""Publication dates, junk, page groups and subjects for web crawls."""

@@ -1,0 +1,1 @@
+"""The shipped weights, their one format, and the linear scorer."""

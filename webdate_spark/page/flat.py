@@ -1,0 +1,54 @@
+"""A page's visible text as one string, with the way back from an offset to its element."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate, count
+from operator import add
+from typing import cast
+
+from webdate_spark.page.tree import Element, Node, text_nodes
+
+# Stands between text nodes. `\s` and `str.split` take it for white space.
+SEPARATOR = "\x1f"
+
+
+class FlatText:
+    """Built without a Python loop over the nodes; offsets and nodes are worked out on first use."""
+
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        #: One stripped string per text node, in document order; many are empty.
+        self.strings = list(map(str.strip, root.strings))
+        self.text = SEPARATOR.join(self.strings)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return text_nodes(self._root)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The offset of each string in `text`, and one more past the end."""
+        return list(map(add, accumulate(map(len, self.strings), initial=0), count()))
+
+    @cached_property
+    def _index_of_node(self) -> dict[Node, int]:
+        return dict(zip(self.nodes, count(), strict=False))
+
+    def index_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def element_at(self, offset: int) -> Element:
+        return cast(Element, self.nodes[self.index_at(offset)].parent)
+
+    def span_of(self, element: Element) -> tuple[int, int] | None:
+        """Where the element's text lies in `text`; None when it has none."""
+        nodes = text_nodes(element)
+        first = self._index_of_node.get(nodes[0]) if nodes else None
+        if first is None:
+            return None
+        return self.starts[first], self.starts[first + len(nodes)] - 1
+
+
+def readable(text: str) -> str:
+    """A piece of flat text as it is shown to people."""
+    return " ".join(text.split())

@@ -1,0 +1,113 @@
+"""The parsed page. All but the tree is worked out on first use, so a stage that is off costs nothing."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import cast
+
+from webdate_spark.errors import PageError
+from webdate_spark.page.decode import decode
+from webdate_spark.page.flat import FlatText, readable
+from webdate_spark.page.language import detect_language
+from webdate_spark.page.tree import Element, parse, render
+from webdate_spark.settings import DEFAULTS
+from webdate_spark.settings.limits import Limits
+from webdate_spark.urls import site_of
+
+_UNSHOWN_TAGS = ("script", "style", "svg", "template", "select", "noembed", "iframe", "noframes", "title", "meta")
+_MAX_TITLE = 1_000
+
+
+class Page:
+    """Raises PageError past a limit. `fetched_at` has a time zone. No stage changes the tree."""
+
+    def __init__(
+        self,
+        body: bytes | str,
+        url: str | None = None,
+        fetched_at: datetime | None = None,
+        status: int | None = None,
+        content_type: str | None = None,
+        limits: Limits = DEFAULTS.limits,
+    ) -> None:
+        if len(body) > limits.max_bytes:
+            raise PageError("max_bytes", f"the page has {len(body):,} bytes; the limit is {limits.max_bytes:,}")
+        self.url = url
+        self.fetched_at = fetched_at
+        self.status = status
+        self.limits = limits
+        self.html = decode(body, content_type)
+        if self.html.count("\0", 0, 4096) > 2 and "<" not in self.html[:4096].lstrip("\0\ufeff \t\r\n")[:1]:
+            raise PageError("not_html", "the body is binary data")
+        #: Without scripts, styles, SVG, templates and drop-down lists.
+        self.tree = parse(self.html, limits.max_nesting)
+        self.root = cast(Element, self.tree.root)
+        self.title = ""
+        #: Taken out of the tree; they keep their attributes and text.
+        self.scripts: list[Element] = []
+        self.meta_elements: list[Element] = []
+        self._take_out_unshown()
+        self.body = self.root.find("body") or self.root
+
+    def _take_out_unshown(self) -> None:
+        for element in list(self.root.iter_elements(_UNSHOWN_TAGS)):
+            tag = element.tag
+            if tag == "meta":
+                self.meta_elements.append(element)
+            elif tag == "iframe":
+                element.clear()
+            elif tag == "noframes":
+                # The parser keeps its markup as text, and it is all that a frameset says.
+                markup = element.text
+                element.tag = "div"
+                element.set_inner_html(markup)
+                element.remove("script, style")
+            else:
+                if tag == "script":
+                    self.scripts.append(element)
+                elif tag == "title" and not self.title and element.namespace.value == "html":
+                    self.title = readable(element.text)[:_MAX_TITLE]
+                element.extract()
+
+    @cached_property
+    def site(self) -> str | None:
+        return site_of(self.url)
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The first content of each `<meta>`, by its lower-case name, property, itemprop or http-equiv."""
+        found: dict[str, str] = {}
+        for element in self.meta_elements:
+            attr = element.attr
+            if content := attr("content") or attr("value"):
+                name = attr("name") or attr("property") or attr("itemprop") or attr("http-equiv") or ""
+                found.setdefault(name.lower(), content)
+        return found
+
+    @cached_property
+    def flat(self) -> FlatText:
+        """All visible text: the cheapest way to read it."""
+        return FlatText(self.body)
+
+    @cached_property
+    def declared_language(self) -> str:
+        """The language tag that the page states, such as `en-GB`, or an empty string."""
+        stated = self.root.attr("lang") or self.root.attr("xml:lang")
+        return stated or self.meta.get("content-language") or self.meta.get("og:locale") or ""
+
+    @cached_property
+    def language(self) -> str | None:
+        return detect_language(self.flat.strings, self.title, self.declared_language)
+
+    @cached_property
+    def text(self) -> str:
+        """All visible text, one block a line."""
+        return render(self.body)
+
+    @cached_property
+    def main(self) -> Element:
+        """The element that holds the main text; the body where none stands out."""
+        return self.tree.main_content() or self.body
+
+    @cached_property
+    def main_text(self) -> str:
+        return render(self.main)

@@ -1,0 +1,14 @@
+"""The `[sites]` section and the `[[templates]]` list."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SiteSettings:
+    # Off, the job dates each page alone, as `estimate()` does.
+    evidence: bool = True
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str

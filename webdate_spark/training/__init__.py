@@ -1,0 +1,1 @@
+"""Read labels, fit, cross-validate and score."""
