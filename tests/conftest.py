@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+
+@pytest.fixture(scope="session")
+def spark():
+    from webdate_spark.spark.session import start_session
+
+    session = start_session("local[2]", {"spark.sql.shuffle.partitions": "2"})
+    yield session
+    session.stop()

@@ -1,0 +1,92 @@
+"""Start Spark for a command: quiet, with task retries, and in local mode on this Python and on loopback."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from webdate_spark.errors import UsageError
+
+_OLDEST_JAVA = 17
+# Spark never tries a task again under these masters.
+_LOCAL_WITHOUT_RETRIES = re.compile(r"local(?:\[(\d+|\*)(?:\s*,\s*1)?\])?")
+_LOCAL_DEFAULTS = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+}
+# These two count only where Python launches the JVM; spark-submit has launched it already.
+_LAUNCH_DEFAULTS = {"spark.driver.memory": "2g"}
+_LOG_SETTINGS = Path(__file__).parent / "data" / "log4j2.properties"
+# Spark runs one worker a core already.
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def start_session(master: str | None = None, conf: Mapping[str, str] | None = None) -> SparkSession:
+    """The running session, or a new one. What spark-submit was told wins over the defaults here."""
+    if running := SparkSession.getActiveSession():
+        return running
+    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    if submitted:
+        SparkContext._ensure_initialized()
+    else:
+        _check_java()
+    settings = SparkConf().setAll(list((conf or {}).items()))
+    if not submitted:
+        options = f"-XX:TieredStopAtLevel=1 -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
+        for name, value in {**_LAUNCH_DEFAULTS, "spark.driver.extraJavaOptions": options}.items():
+            settings.setIfMissing(name, value)
+    master = master or settings.get("spark.master") or "local[*]"
+    if local := _LOCAL_WITHOUT_RETRIES.fullmatch(master):
+        master = f"local[{local[1] or 1},3]"
+    defaults = {
+        "spark.log.level": "FATAL",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.sql.session.timeZone": "UTC",
+    }
+    defaults |= {f"spark.executorEnv.{name}": "1" for name in _ONE_THREAD}
+    if master.startswith("local"):
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        defaults |= _LOCAL_DEFAULTS
+    for name, value in defaults.items():
+        settings.setIfMissing(name, value)
+    return SparkSession.builder.config(conf=settings.setMaster(master).setAppName("webdate")).getOrCreate()
+
+
+def retries_tasks(spark: SparkSession) -> bool:
+    context = spark.sparkContext
+    if context.master.startswith("local") and not context.master.startswith("local-cluster"):
+        return not _LOCAL_WITHOUT_RETRIES.fullmatch(context.master)
+    return context.getConf().get("spark.task.maxFailures") != "1"
+
+
+@contextmanager
+def configured(spark: SparkSession, conf: Mapping[str, str]) -> Iterator[None]:
+    """Set SQL settings for a while, on a session that may be the user's."""
+    before = {name: spark.conf.get(name, None) for name in conf}
+    for name, value in conf.items():
+        spark.conf.set(name, value)
+    try:
+        yield
+    finally:
+        for name, old in before.items():
+            spark.conf.unset(name) if old is None else spark.conf.set(name, old)
+
+
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which(os.path.join(home, "bin", "java") if home else "java")
+    answer = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    version = re.search(r'version "(?:1\.)?(\d+)', answer)
+    if not version or int(version[1]) < _OLDEST_JAVA:
+        found = f"Java {version[1]}" if version else "none"
+        where = f"JAVA_HOME ({home})" if home else "PATH"
+        raise UsageError(f"Spark needs Java {_OLDEST_JAVA} or later, and {where} has {found}")
