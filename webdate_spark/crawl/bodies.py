@@ -1,11 +1,10 @@
 """A body and what is known of it, as a record. Every input format ends here."""
 
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from webdate_spark.crawl.records import Failure, Item, Locator, Record, Skipped
-from webdate_spark.crawl.sniff import GZIP_MAGIC, HEAD_BYTES, kind_of
+from webdate_spark.crawl.sniff import GZIP_MAGIC, HEAD_BYTES, gunzip, kind_of
 from webdate_spark.crawl.times import fetch_time
 from webdate_spark.settings import DEFAULTS
 from webdate_spark.settings.limits import Limits
@@ -47,9 +46,9 @@ def sort_out(record: Record, limits: Limits, untyped_is_page: bool = False, cut_
     too_long = len(body) > limits.max_bytes
     # Sitemaps are gzip files of their own, and tables often hold pages as they were sent.
     if isinstance(body, bytes) and body.startswith(GZIP_MAGIC):
-        kind = kind_of(_gunzip(body, HEAD_BYTES)[0], record.content_type, untyped_is_page)
+        kind = kind_of(gunzip(body, HEAD_BYTES)[0], record.content_type, untyped_is_page)
         if kind in ("html", "feed") and not too_long:
-            body, whole = _gunzip(body, limits.max_bytes + 1)
+            body, whole = gunzip(body, limits.max_bytes + 1)
             too_long, cut_short = len(body) > limits.max_bytes, cut_short or not whole
     else:
         kind = kind_of(body, record.content_type, untyped_is_page)
@@ -73,15 +72,6 @@ def _text(value: Any) -> str | None:
     if value is None or value != value:
         return None
     return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip() or None
-
-
-def _gunzip(body: bytes, limit: int) -> tuple[bytes, bool]:
-    """Up to `limit` bytes, and whether they are all. A body that is no gzip after all stays as it is."""
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
-    try:
-        return inflater.decompress(body, limit), inflater.eof
-    except zlib.error:
-        return body, True
 
 
 def _back_to_last_tag(body: bytes) -> bytes:

@@ -50,7 +50,7 @@ class Record(NamedTuple):
     #: The Last-Modified header, as sent.
     last_modified: str | None = None
     locator: Locator | None = None
-    #: Values of the columns in `keep`, as Arrow scalars; None where the input has no columns.
+    #: Values of the columns in `keep`, as Python values; None where the input has no columns.
     kept: Mapping[str, Any] | None = None
 
 

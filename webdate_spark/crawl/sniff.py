@@ -2,6 +2,8 @@
 
 import re
 
+from isal import isal_zlib
+
 HEAD_BYTES = 8192
 GZIP_MAGIC = b"\x1f\x8b\x08"
 
@@ -31,9 +33,10 @@ def media_type(content_type: str | None) -> str:
     return found[1].lower() if found else ""
 
 
-def is_media(content_type: str | None) -> bool:
-    """Whether the type alone rules out a page or a feed, so that the body need not be read."""
-    return media_type(content_type).partition("/")[0] in _MEDIA_FAMILIES
+def media_family(content_type: str | None) -> str | None:
+    """`image` and the like: a type that rules out a page or a feed, so that the body need not be read."""
+    family = media_type(content_type).partition("/")[0]
+    return family if family in _MEDIA_FAMILIES else None
 
 
 def kind_of(body: bytes | str, content_type: str | None, untyped_is_page: bool = False) -> str:
@@ -50,8 +53,16 @@ def kind_of(body: bytes | str, content_type: str | None, untyped_is_page: bool =
         return "html" if untyped_is_page or _HTML_START.match(head) else "other_type"
     if declared.endswith(("/octet-stream", "/xml")) and _HTML_START.match(head) and b"<html" in head.lower():
         return "html"
-    family = declared.partition("/")[0]
-    return family if family in _MEDIA_FAMILIES else "other_type"
+    return media_family(declared) or "other_type"
+
+
+def gunzip(body: bytes, limit: int) -> tuple[bytes, bool]:
+    """Up to `limit` bytes, and whether they are all. A body that is no gzip after all stays as it is."""
+    inflater = isal_zlib.decompressobj(isal_zlib.MAX_WBITS | 16)
+    try:
+        return inflater.decompress(body, limit), inflater.eof
+    except isal_zlib.error:
+        return body, True
 
 
 def _is_feed(head: bytes) -> bool:

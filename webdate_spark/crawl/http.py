@@ -1,0 +1,103 @@
+"""An HTTP response as archived: headers that may lie, and a body that may be chunked, compressed or cut off."""
+
+import io
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from fastwarc.stream_io import BrotliReader, GzipReader, WarcReader, ZstdReader
+
+_HEADER_END = re.compile(rb"\n\r*\n")
+_FIELD = re.compile(r"\n([\w-]+)[ \t]*:([^\r\n]*(?:\r*\n[ \t][^\r\n]*)*)")
+_STATUS_LINE = re.compile(rb"\s{0,8}HTTP/[\d.]+(?: +(\d{3}))?", re.IGNORECASE)
+_CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,12})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MAX_HEADERS = 256 << 10
+_STEP = 16 << 10
+
+
+def _raw_deflate(stream: io.BytesIO) -> WarcReader:
+    # Some servers leave out zlib's two header bytes.
+    return GzipReader(io.BytesIO(b"\x78\x9c" + stream.read()), zlib=True)
+
+
+# gzip is known by its first bytes, whatever the headers say, and undone with every other input's in `bodies`.
+_DECODERS: dict[str, tuple[Callable[[io.BytesIO], WarcReader], ...]] = {
+    "br": (BrotliReader,),
+    "zstd": (ZstdReader,),
+    "deflate": (partial(GzipReader, zlib=True), _raw_deflate),
+}
+
+
+class Response(NamedTuple):
+    status: int | None
+    #: By lower-case name.
+    headers: dict[str, str]
+    #: Where the body starts in the block.
+    body_start: int
+
+
+def header_end(data: bytes | bytearray, limit: int) -> int:
+    found = _HEADER_END.search(data, 0, limit)
+    return found.end() if found else min(len(data), limit)
+
+
+def read_headers(lines: bytes | bytearray) -> dict[str, str]:
+    """The fields after the first line; of a repeated one, the last. Lines may end in LF alone, as ClueWeb's do."""
+    return {name.lower(): value.strip() for name, value in _FIELD.findall(lines.decode(errors="backslashreplace"))}
+
+
+def read_response(block: bytes) -> Response:
+    """A block without a status line is all body, as in HTTP/0.9."""
+    response = Response(None, {}, 0)
+    # "100 Continue" and "103 Early Hints" stand before the true response.
+    while (response.status or 100) < 200 and (line := _STATUS_LINE.match(block, response.body_start)):
+        blank = _HEADER_END.search(block, line.end(), line.end() + _MAX_HEADERS)
+        end = blank.end() if blank else min(len(block), line.end() + _MAX_HEADERS)
+        response = Response(int(line[1]) if line[1] else None, read_headers(block[line.end() : end]), end)
+    return response
+
+
+def read_body(block: bytes, response: Response, limit: int) -> tuple[bytes, bool]:
+    """The body, stopping soon after `limit` bytes, and whether it is whole. Raises ValueError if it is garbled."""
+    body, whole = block[response.body_start :], True
+    headers = response.headers
+    if "chunked" in headers.get("transfer-encoding", "").lower():
+        body, whole = _unchunked(body)
+    elif (stated := headers.get("content-length", "")).isdecimal() and len(stated) < 19:
+        whole = len(body) >= int(stated)
+    encoding = headers.get("content-encoding", "").lower()
+    if encoding not in _DECODERS or not body:
+        return body, whole
+    for decoder in _DECODERS[encoding]:
+        if decoded := _decoded(decoder(io.BytesIO(body)), limit):
+            return decoded, whole
+    # Many crawlers store the decoded body under the server's headers.
+    if _CONTROL.search(body, 0, 512) and not body.startswith((b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")):
+        if len(body) < 16:
+            return b"", whole
+        raise ValueError(f"the body is not valid {encoding}")
+    return body, whole
+
+
+def _unchunked(body: bytes) -> tuple[bytes, bool]:
+    """Where the framing stops making sense, the rest is taken as it stands: many crawlers remove it."""
+    content = bytearray()
+    place = 0
+    while line := _CHUNK_SIZE.match(body, place):
+        if not (size := int(line[1], 16)):
+            return bytes(content), True
+        place = line.end() + size
+        content += body[line.end() : place]
+    return (bytes(content + body[place:]), False) if place else (body, True)
+
+
+def _decoded(reader: WarcReader, limit: int) -> bytes:
+    content = bytearray()
+    # What came before an error is the start of the page.
+    with suppress(OSError):
+        while len(content) <= limit and (chunk := reader.read(_STEP)):
+            content += chunk
+    return bytes(content)
