@@ -73,15 +73,20 @@ class Page:
         return site_of(self.url)
 
     @cached_property
-    def meta(self) -> dict[str, str]:
-        """The first content of each `<meta>`, by its lower-case name, property, itemprop or http-equiv."""
-        found: dict[str, str] = {}
+    def meta_pairs(self) -> list[tuple[str, str]]:
+        """The lower-case name, property, itemprop or http-equiv of each `<meta>`, and its content."""
+        pairs = []
         for element in self.meta_elements:
             attr = element.attr
             if content := attr("content") or attr("value"):
                 name = attr("name") or attr("property") or attr("itemprop") or attr("http-equiv") or ""
-                found.setdefault(name.lower(), content)
-        return found
+                pairs.append((name.lower(), content))
+        return pairs
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The first content under each name."""
+        return dict(reversed(self.meta_pairs))
 
     @cached_property
     def flat(self) -> FlatText:

@@ -10,10 +10,12 @@ from typing import Any, Literal
 from webdate_spark.errors import UsageError
 from webdate_spark.settings.build import build
 from webdate_spark.settings.dates import DateSettings
+from webdate_spark.settings.input import InputSettings
 from webdate_spark.settings.limits import Limits
 from webdate_spark.settings.quality import QualitySettings
-from webdate_spark.settings.run import InputSettings, RunSettings
-from webdate_spark.settings.sites import SiteSettings, Template
+from webdate_spark.settings.run import RunSettings
+from webdate_spark.settings.sites import SiteSettings
+from webdate_spark.settings.templates import Template
 from webdate_spark.settings.topics import TopicSettings
 
 Stage = Literal["dates", "quality", "topics"]

@@ -1,4 +1,4 @@
-"""The `[sites]` section and the `[[templates]]` list."""
+"""The `[sites]` section."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,3 @@ from dataclasses import dataclass
 class SiteSettings:
     # Off, the job dates each page alone, as `estimate()` does.
     evidence: bool = True
-
-
-@dataclass(frozen=True)
-class Template:
-    name: str

@@ -1,0 +1,24 @@
+"""What the scan keeps of a date, and all that weighing may use."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+DAY_LENGTH = len("YYYY-MM-DD")
+
+
+class Candidate(NamedTuple):
+    #: YYYY, YYYY-MM or YYYY-MM-DD.
+    period: str
+    #: "text", "metadata" or "url".
+    source: str
+    evidence: str
+    #: Its place in the layout, the same on every page of a site that has it.
+    slot: str
+    #: Log odds against "no date", as the publication date and as the update date. In the paper's mode, the SVM's margin.
+    margin: float
+    modified_margin: float
+    instant: datetime | None = None
+    #: "ymd", "dmy" or "mdy" where bare numbers were read in that order, else empty.
+    order: str = ""
+    #: Shared by the readings of one ambiguous date; -1 where there is one reading.
+    ambiguity: int = -1

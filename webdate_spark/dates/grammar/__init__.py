@@ -1,0 +1,45 @@
+"""The one date grammar, for visible text, metadata, attributes and URLs."""
+
+from webdate_spark.dates.grammar.cjk import cjk_dates
+from webdate_spark.dates.grammar.digits import digit_dates
+from webdate_spark.dates.grammar.mention import Mention, Reading
+from webdate_spark.dates.grammar.packed import packed_dates, whole_value
+from webdate_spark.dates.grammar.relative import named_days
+
+__all__ = ["Mention", "Reading", "find_dates", "read_url", "read_value"]
+
+_MAX_VALUE = 200
+_MAX_URL = 2_000
+
+
+def find_dates(text: str, limit: int | None = None) -> list[Mention]:
+    """The dates in running text, in order. It gives up soon after finding more than `limit`."""
+    found = digit_dates(text, limit)
+    if others := cjk_dates(text, limit) + named_days(text):
+        found = _without_overlaps(found + others)
+    return found
+
+
+def read_value(value: str) -> Mention | None:
+    """The date in a field that holds one: an attribute, a JSON value, a feed's element."""
+    value = value.strip()[:_MAX_VALUE]
+    found = digit_dates(value, 0, machine=True)
+    if found and found[0].readings and found[0].readings[0].day:
+        return found[0]
+    found = cjk_dates(value, 0) or whole_value(value) or packed_dates(value) or found
+    return found[0] if found else None
+
+
+def read_url(path: str) -> list[Mention]:
+    """The dates with a year in a URL's path and query."""
+    path = path[:_MAX_URL].replace("_", "-")
+    found = _without_overlaps(digit_dates(path, None, machine=True) + packed_dates(path))
+    return [mention for mention in found if mention.readings and mention.readings[0].year]
+
+
+def _without_overlaps(mentions: list[Mention]) -> list[Mention]:
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+    return kept

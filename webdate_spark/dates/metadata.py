@@ -1,0 +1,95 @@
+"""The dates outside a page's body text: `<meta>`, JSON-LD, data in scripts, and the URL."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from webdate_spark.dates.grammar import Mention, read_url, read_value
+from webdate_spark.dates.words import role_of_field
+from webdate_spark.page import Page
+
+_MAX_FIELDS = 60
+_MAX_SCRIPT_FIELDS = 12
+_AFTER_HOST = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
+_ARCHIVE_PREFIX = re.compile(r"/(?:[\w-]+/)?\d{14}[a-z_]{0,3}/(?=https?:)")
+# It starts inside a field's name, with the letters that "publish" and "Publication" share, so `re` finds it fast.
+_SCRIPT_FIELD = re.compile(r"""ubli(?:sh|cation)\w{0,12}(?=\\?["']?\s{0,2}[:=]\s{0,2}\\?["']?([^"'\\}\n;]{6,40}))""")
+_NAME_START = re.compile(r"\w{0,20}\Z")
+
+
+class Field(NamedTuple):
+    #: "meta", "json-ld", "script" or "url".
+    origin: str
+    name: str
+    #: What its name says that it holds; "url" in a URL.
+    role: str
+    #: For JSON-LD, the type of the object that has it.
+    owner: str
+    value: str
+    mention: Mention
+
+
+def find_fields(page: Page) -> list[Field]:
+    fields = _meta_fields(page) + _json_ld_fields(page)
+    if not any(field.role == "published" for field in fields):
+        fields += _script_fields(page)
+    return fields + _url_fields(page)
+
+
+def _field(origin: str, name: str, owner: str, value: str) -> Field | None:
+    role = role_of_field(name[:80])
+    mention = read_value(value) if role and len(value) < 80 else None
+    return Field(origin, name[:80], role, owner, value, mention) if role and mention and mention.readings else None
+
+
+def _meta_fields(page: Page) -> list[Field]:
+    found = (_field("meta", name, "", value) for name, value in page.meta_pairs if role_of_field(name[:80]))
+    return list(filter(None, found))[:_MAX_FIELDS]
+
+
+def _json_ld_fields(page: Page) -> list[Field]:
+    fields: list[Field] = []
+
+    def visit(item: dict[str, Any]) -> None:
+        for name, value in item.items():
+            if ("date" in name or "Date" in name) and isinstance(value, str | int) and len(fields) < _MAX_FIELDS:
+                owner = item.get("@type")
+                owner = owner[0] if isinstance(owner, list) and owner else owner
+                if field := _field("json-ld", name, str(owner)[:40], str(value)):
+                    fields.append(field)
+
+    for script in page.scripts:
+        if "ld+json" in (script.attr("type") or "").lower():
+            try:
+                json.loads(script.text, strict=False, object_hook=visit)
+            except (ValueError, RecursionError):
+                continue  # `_script_fields` reads what it can of broken JSON.
+    return fields
+
+
+def _script_fields(page: Page) -> list[Field]:
+    fields: list[Field] = []
+    for script in page.scripts:
+        text = script.text
+        for match in _SCRIPT_FIELD.finditer(text):
+            start = _NAME_START.search(text, max(0, match.start() - 20), match.start())
+            name = (start[0] if start else "") + match[0]
+            if field := _field("script", name, "", match[1].rstrip(", ")):
+                fields.append(field)
+                if len(fields) == _MAX_SCRIPT_FIELDS:
+                    return fields
+    return fields
+
+
+def _url_fields(page: Page) -> list[Field]:
+    fields: list[Field] = []
+    for name, url in (("url", page.url), ("og:url", page.meta.get("og:url")), ("og:image", page.meta.get("og:image"))):
+        if url and not (name == "og:url" and fields):
+            path = path_of(url)
+            fields += [Field("url", name, "url", "", path[:200], mention) for mention in read_url(path)[:2]]
+    return fields
+
+
+def path_of(url: str) -> str:
+    """All after the host, without a web archive's capture time."""
+    return _ARCHIVE_PREFIX.sub("/", _AFTER_HOST.sub("", url, count=1), count=1)

@@ -1,0 +1,58 @@
+"""The default date model: a linear SVM for the publication date, and one for the update date."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from webdate_spark.dates.candidate import Candidate
+from webdate_spark.dates.evidence import Evidence
+from webdate_spark.dates.features import Option, options_of, page_features
+from webdate_spark.models.linear import Weights
+
+FIELDS = ("published", "modified")
+# A Japanese page adds the weights of its features under this prefix, so it shares what other languages teach.
+JAPANESE = "ja "
+
+_MAX_KEPT = 16
+# Far enough down to keep a slot that only the site's other pages will vouch for.
+_LOWEST_KEPT_MARGIN = -9.0
+
+
+class DefaultModel:
+    method = "default"
+
+    def __init__(self, body: Mapping[str, Any]) -> None:
+        """`body` maps each field to its weights, already scaled to log odds."""
+        self.body = body
+        self._weights = {
+            False: [Weights(body[field]) for field in FIELDS],
+            True: [_for_japanese(body[field]) for field in FIELDS],
+        }
+
+    def weights(self, language: str | None) -> list[Weights]:
+        """For publication and for update."""
+        return self._weights[language == "ja"]
+
+    def candidates(self, evidence: Evidence) -> list[Candidate]:
+        options = options_of(evidence)
+        return self.score(options, page_features(evidence), evidence.page.language) if options else []
+
+    def score(self, options: list[Option], undated: list[str], language: str | None) -> list[Candidate]:
+        published, modified = self.weights(language)
+        no_publication, no_update = published.margin(undated), modified.margin(undated)
+        scored = []
+        for period, source, words, slot, instant, order, ambiguity, features in options:
+            margin, update_margin = published.margin(features) - no_publication, modified.margin(features) - no_update
+            if margin > _LOWEST_KEPT_MARGIN or update_margin > -3:
+                scored.append(Candidate(period, source, words, slot, margin, update_margin, instant, order, ambiguity))
+        if len(scored) > _MAX_KEPT:
+            scored = sorted(scored, key=lambda kept: -max(kept.margin, kept.modified_margin))[:_MAX_KEPT]
+        return scored
+
+
+def _for_japanese(weights: Mapping[str, float]) -> Weights:
+    merged = Weights(weights)
+    for name, weight in weights.items():
+        if name.startswith(JAPANESE):
+            plain = name.removeprefix(JAPANESE)
+            merged[plain] = merged.get(plain, 0.0) + weight
+    return merged

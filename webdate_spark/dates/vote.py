@@ -1,0 +1,67 @@
+"""Ballots to a page's dates. The job holds the same vote as a `groupBy`."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+from webdate_spark.dates.candidate import DAY_LENGTH
+from webdate_spark.dates.weigh import Ballot
+
+# Sums are compared at this precision, so that the order of adding cannot decide a vote.
+SUM_DIGITS = 6
+
+
+class Dated(NamedTuple):
+    published: date | None = None
+    published_period: str | None = None
+    published_at: datetime | None = None
+    modified: date | None = None
+    best_date: date | None = None
+    source: str | None = None
+    confidence: float | None = None
+    evidence: str | None = None
+
+
+def vote(ballots: Iterable[Ballot], paper: bool = False) -> Dated:
+    """In the paper's mode the sum is a count of votes, so there is no confidence."""
+    piles: dict[str, dict[str | None, list[Ballot]]] = {"published": {}, "modified": {}}
+    for ballot in ballots:
+        piles[ballot.field].setdefault(ballot.period, []).append(ballot)
+    update = _winner(piles["modified"])
+    modified = _day(update[0].period) if update else None
+    pile = _winner(piles["published"])
+    if not pile or pile[0].period is None:
+        return Dated(modified=modified, best_date=modified)
+    best = max(pile, key=_strength)
+    timed = max((ballot for ballot in pile if ballot.instant), key=_strength, default=None)
+    published = _day(best.period)
+    return Dated(
+        published,
+        best.period,
+        timed.instant.astimezone(UTC) if timed and timed.instant else None,
+        modified,
+        published or modified,
+        best.source,
+        min(_total(pile), 1.0) if published and not paper else None,
+        best.evidence,
+    )
+
+
+def _winner(piles: dict[str | None, list[Ballot]]) -> list[Ballot] | None:
+    """The greatest by rank, sum and margin; then the earliest, with "no date" last."""
+    by_day = (piles[period] for period in sorted(piles, key=lambda period: period or "~"))
+    return max(
+        by_day, key=lambda pile: (max(b.rank for b in pile), _total(pile), max(b.margin for b in pile)), default=None
+    )
+
+
+def _total(pile: list[Ballot]) -> float:
+    return round(sum(ballot.weight for ballot in pile), SUM_DIGITS)
+
+
+def _strength(ballot: Ballot) -> tuple[int, float, str, str]:
+    return ballot.rank, ballot.margin, ballot.source or "", ballot.evidence or ""
+
+
+def _day(period: str | None) -> date | None:
+    return date.fromisoformat(period) if period and len(period) == DAY_LENGTH else None
