@@ -21,6 +21,7 @@ _OTHER_RECORDS = frozenset({"warcinfo", "request", "metadata", "revisit", "conve
 _ARCHIVE_NAME = re.compile(r"\.w?arc(?:\.gz|\.lz4)?$", re.IGNORECASE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, RuntimeError)
 _TARGET_URI = re.compile(rb"WARC-Target-URI: *<?([!-;=?-~]+)")
+_HTML_HEADER = re.compile(rb"\ncontent-type: *text/html", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|rss|feed|rdf:rdf|urlset)>", re.IGNORECASE)
 
 
@@ -68,7 +69,9 @@ class ArchiveReader:
         return Locator(self._uri, self._offset, length)
 
     def _item(self, capture: Capture, header: Header, locator: Locator) -> Item:
-        if header.kind in _OTHER_RECORDS and not capture.damage:
+        # A block that ends as a page does is whole, and its stated length false.
+        short = capture.missing and not (header.truncated or capture.clipped or _PAGE_END.search(capture.block[-256:]))
+        if header.kind in _OTHER_RECORDS and not (capture.damage or short):
             return Skipped(header.kind)
         response = read_response(capture.block)
         moment = _first_time(header.date, response.headers.get("date"))
@@ -80,6 +83,8 @@ class ArchiveReader:
             return failure("damaged_record", f"the compressed data is damaged: {capture.damage}")
         if not header.kind or (header.block_size is None and not capture.block):
             return failure("damaged_record", "the record's header lacks its type or length")
+        if short:
+            return failure("short_record", f"{capture.missing:,} of its {header.block_size:,} bytes are missing")
         if header.kind not in ("response", "resource"):
             return Skipped("other_record")
         content_type = _content_type(header, response)
@@ -94,8 +99,8 @@ class ArchiveReader:
         last_modified = response.headers.get("last-modified")
         record = Record("html", body, header.url, moment, response.status, content_type, last_modified, locator)
         item = sort_out(record, self._limits, cut_short=header.truncated or capture.missing > 0 or not whole)
-        if capture.missing and not (header.truncated or capture.clipped) and not _PAGE_END.search(body[-256:]):
-            return failure("short_record", f"{capture.missing:,} of its {header.block_size:,} bytes are missing")
+        if isinstance(item, Skipped) and not content_type and _HTML_HEADER.search(body, 0, 4096):
+            return failure("damaged_record", f"the HTTP response starts with {body[:20]!r}")
         return item
 
 

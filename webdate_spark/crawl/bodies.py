@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from webdate_spark.crawl.records import Failure, Item, Locator, Record, Skipped
-from webdate_spark.crawl.sniff import GZIP_MAGIC, HEAD_BYTES, gunzip, kind_of
+from webdate_spark.crawl.sniff import GZIP_ERROR, gunzip, head_of, kind_of
 from webdate_spark.crawl.times import fetch_time
 from webdate_spark.settings import DEFAULTS
 from webdate_spark.settings.limits import Limits
+
+# How Python, NumPy and pandas print a missing value.
+_NULLS = frozenset({"", "None", "nan", "NaT", "<NA>"})
 
 
 def record_from_row(
@@ -43,22 +46,19 @@ def record_from_row(
 def sort_out(record: Record, limits: Limits, untyped_is_page: bool = False, cut_short: bool = False) -> Item:
     """The record with its true kind, or why it is none. `record.body` need not go past `max_bytes` + 1."""
     body = record.body
-    too_long = len(body) > limits.max_bytes
-    # Sitemaps are gzip files of their own, and tables often hold pages as they were sent.
-    if isinstance(body, bytes) and body.startswith(GZIP_MAGIC):
-        kind = kind_of(gunzip(body, HEAD_BYTES)[0], record.content_type, untyped_is_page)
-        if kind in ("html", "feed") and not too_long:
-            body, whole = gunzip(body, limits.max_bytes + 1)
-            too_long, cut_short = len(body) > limits.max_bytes, cut_short or not whole
-    else:
-        kind = kind_of(body, record.content_type, untyped_is_page)
+    kind = kind_of(head_of(body) if isinstance(body, bytes) else body, record.content_type, untyped_is_page)
     if kind not in ("html", "feed"):
         return Skipped(kind)
-    if too_long:
-        detail = f"the body has more than {limits.max_bytes:,} bytes"
-        return Failure("max_bytes", detail, record.url, record.fetched_at, record.locator)
-    if cut_short and isinstance(body, bytes):
-        body = _back_to_last_tag(body)
+    if isinstance(body, bytes) and len(body) <= limits.max_bytes:
+        # Sitemaps are gzip files of their own, and tables often hold pages as they were sent.
+        try:
+            body, whole = gunzip(body, limits.max_bytes + 1)
+        except GZIP_ERROR as error:
+            return _failure(record, "bad_encoding", f"the body is not valid gzip: {error}")
+        if (cut_short or not whole) and len(body) <= limits.max_bytes:
+            body = _back_to_last_tag(body)
+    if len(body) > limits.max_bytes:
+        return _failure(record, "max_bytes", f"the body has more than {limits.max_bytes:,} bytes")
     return record._replace(kind="feed" if kind == "feed" else "html", body=body)
 
 
@@ -69,14 +69,22 @@ def status_code(value: Any) -> int | None:
 
 
 def _text(value: Any) -> str | None:
-    if value is None or value != value:
-        return None
-    return (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip() or None
+    text = (value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)).strip()
+    return None if text in _NULLS else text
+
+
+def _failure(record: Record, reason: str, detail: str) -> Failure:
+    return Failure(reason, detail, record.url, record.fetched_at, record.locator)
 
 
 def _back_to_last_tag(body: bytes) -> bytes:
     # Half a character at the end makes the decoder reject the page's true charset.
-    end = body.rfind(b"<")
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        end -= end % 2
+        return body[: len(body) // 2 * 2]
+    if body[-64:].rstrip().endswith((b">", b'"}', b"]}", b"\n}")) and b"\x1b$" not in body:
+        return body
+    end = body.rfind(b"<")
+    # In ISO-2022-JP, "<" is also half of many kanji, which stand between two escapes.
+    kanji = body.rfind(b"\x1b$", 0, end)
+    end = kanji if kanji > body.rfind(b"\x1b(", 0, end) else end
     return body[:end] if end > 0 else body

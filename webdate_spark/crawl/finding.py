@@ -81,7 +81,7 @@ def _lines(uri: str) -> list[str]:
 
 def _local_matches(root: str, pattern: str) -> list[Entry]:
     folder = storage.local_path(root)
-    files = {}
+    files: dict[str, Entry] = {}
     for match in glob.iglob(pattern, root_dir=folder, recursive=True):
         if entry := storage.look_up(storage.local_uri(os.path.join(folder, match.rstrip("/")))):
             files |= {file.uri: file for file in (storage.files_in(entry.uri) if entry.is_folder else [entry])}

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Generator, Iterator
 from typing import BinaryIO, NamedTuple
 
-from webdate_spark.crawl.http import header_end, read_headers
+from webdate_spark.crawl.http import byte_count, header_end, read_headers
 from webdate_spark.crawl.members import Stretch
 
 _MAX_HEADER = 64 << 10
@@ -62,7 +62,6 @@ def _warc_header(window: bytearray) -> Header:
     if following := _WARC_START.search(window, 1, size):
         size = following.start()
     fields = read_headers(window[:size])
-    length = fields.get("content-length", "")
     return Header(
         fields.get("warc-type", "").lower(),
         fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">") or None,
@@ -70,7 +69,7 @@ def _warc_header(window: bytearray) -> Header:
         fields.get("content-type"),
         "warc-truncated" in fields or "warc-segment-number" in fields,
         size,
-        int(length) if length.isdecimal() and len(length) < 19 else None,
+        byte_count(fields.get("content-length", "")),
     )
 
 
@@ -79,12 +78,15 @@ def _arc_header(window: bytearray) -> Header:
     assert line
     url, date, content_type, length = (field.decode(errors="backslashreplace") for field in line.groups())
     kind = "warcinfo" if url.startswith("filedesc:") else "response"
-    size = int(length) if length.isdecimal() and len(length) < 19 else None
-    return Header(kind, url, date, content_type, False, line.end(), size)
+    return Header(kind, url, date, content_type, False, line.end(), byte_count(length))
 
 
 _WARC = _Format(_WARC_START, _warc_header, re.compile(rb"\r*\n\r*\n"))
 _ARC = _Format(_ARC_START, _arc_header, re.compile(rb"\r?\n"))
+
+
+def _format_at(window: bytearray) -> _Format | None:
+    return next((form for form in (_WARC, _ARC) if form.start.match(window)), None)
 
 
 def is_archive(file: BinaryIO, size: int) -> bool:
@@ -96,17 +98,16 @@ def is_archive(file: BinaryIO, size: int) -> bool:
 def captures(file: BinaryIO, start: int, end: int, max_body: int) -> Iterator[Capture]:
     """All bytes from `start` to `end`, as captures whose blocks hold a body of `max_body` bytes whole."""
     stretch: Stretch | None = Stretch(file, start, end)
-    form = None
     while stretch:
         stretch.fill(_LOOKAHEAD)
-        form = form or (_ARC if _ARC.start.match(stretch.window) else _WARC)
+        form = _format_at(stretch.window) or _WARC
         # Headers and chunk sizes come on top of the body.
         last = yield from _split(stretch, form, max_body + max_body // 8 + _MAX_HEADER)
         if not (stretch.damage or stretch.clipped):
             return
         member = stretch.last_member()[1]
         # A member that was cut off and then followed by others can look merely unfinished.
-        following = stretch.after_damage(form.start)
+        following = stretch.after_damage(_format_at)
         rest = (following.offset()[0] if following else end) - member
         damage = stretch.damage or ("it is cut off" if following else None)
         last = last or Capture(member, rest, None)
@@ -118,10 +119,8 @@ def _split(stretch: Stretch, form: _Format, limit: int) -> Generator[Capture, No
     """Yields whole captures, and returns the one that runs into a clipped or damaged member, if any."""
     while _skip_blanks(stretch):
         position, (offset, on_edge) = stretch.position, stretch.offset()
-        stretch.fill(_LOOKAHEAD)
+        stretch.fill(_MAX_HEADER)
         if form.start.match(stretch.window):
-            if form is _WARC and header_end(stretch.window, _MAX_HEADER) == len(stretch.window):
-                stretch.fill(_MAX_HEADER)
             header = form.header(stretch.window)
             stretch.drop(header.size)
             capture = Capture(offset, 0, header, *_take_block(stretch, form, header.block_size, limit))

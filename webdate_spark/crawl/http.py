@@ -10,11 +10,17 @@ from typing import NamedTuple
 from fastwarc.stream_io import BrotliReader, GzipReader, WarcReader, ZstdReader
 
 _HEADER_END = re.compile(rb"\n\r*\n")
-_FIELD = re.compile(r"\n([\w-]+)[ \t]*:([^\r\n]*(?:\r*\n[ \t][^\r\n]*)*)")
+# Only the fields that are used: taking all costs as much as inflating a small page.
+_FIELD = re.compile(
+    r"\n((?ai:content-(?:type|length|encoding)|transfer-encoding|date|last-modified"
+    r"|warc-(?:type|target-uri|date|truncated|segment-number)))[ \t]*:(.*+(?:\n[ \t].*+)*+)"
+)
 _STATUS_LINE = re.compile(rb"\s{0,8}HTTP/[\d.]+(?: +(\d{3}))?", re.IGNORECASE)
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,12})[ \t]*(?:;[^\r\n]*)?\r?\n")
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _MAX_HEADERS = 256 << 10
+# gzip, UTF-16, or a fair stretch of text.
+_NOT_ENCODED = re.compile(rb"\x1f\x8b\x08|\xff\xfe<\0|\xfe\xff\0<|[^\x00-\x08\x0e-\x1a]{256}|\s*<[\t-\r -~]{8}")
+_MAX_ENCODED_EMPTY = 16
 _STEP = 16 << 10
 
 
@@ -49,6 +55,10 @@ def read_headers(lines: bytes | bytearray) -> dict[str, str]:
     return {name.lower(): value.strip() for name, value in _FIELD.findall(lines.decode(errors="backslashreplace"))}
 
 
+def byte_count(field: str) -> int | None:
+    return int(field) if field.isdecimal() and len(field) < 19 else None
+
+
 def read_response(block: bytes) -> Response:
     """A block without a status line is all body, as in HTTP/0.9."""
     response = Response(None, {}, 0)
@@ -62,24 +72,22 @@ def read_response(block: bytes) -> Response:
 
 def read_body(block: bytes, response: Response, limit: int) -> tuple[bytes, bool]:
     """The body, stopping soon after `limit` bytes, and whether it is whole. Raises ValueError if it is garbled."""
-    body, whole = block[response.body_start :], True
+    body = block[response.body_start :]
     headers = response.headers
     if "chunked" in headers.get("transfer-encoding", "").lower():
         body, whole = _unchunked(body)
-    elif (stated := headers.get("content-length", "")).isdecimal() and len(stated) < 19:
-        whole = len(body) >= int(stated)
+    else:
+        whole = len(body) >= (byte_count(headers.get("content-length", "")) or 0)
     encoding = headers.get("content-encoding", "").lower()
-    if encoding not in _DECODERS or not body:
+    # Many crawlers store the decoded body under the server's headers.
+    if encoding not in _DECODERS or _NOT_ENCODED.match(body):
         return body, whole
     for decoder in _DECODERS[encoding]:
         if decoded := _decoded(decoder(io.BytesIO(body)), limit):
             return decoded, whole
-    # Many crawlers store the decoded body under the server's headers.
-    if _CONTROL.search(body, 0, 512) and not body.startswith((b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")):
-        if len(body) < 16:
-            return b"", whole
+    if len(body) > _MAX_ENCODED_EMPTY:
         raise ValueError(f"the body is not valid {encoding}")
-    return body, whole
+    return b"", whole
 
 
 def _unchunked(body: bytes) -> tuple[bytes, bool]:
@@ -91,7 +99,7 @@ def _unchunked(body: bytes) -> tuple[bytes, bool]:
             return bytes(content), True
         place = line.end() + size
         content += body[line.end() : place]
-    return (bytes(content + body[place:]), False) if place else (body, True)
+    return (bytes(content + body[place:].removeprefix(b"\r\n")), False) if place else (body, True)
 
 
 def _decoded(reader: WarcReader, limit: int) -> bytes:

@@ -2,20 +2,20 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 from isal import igzip_lib
 from lz4.frame import LZ4FrameDecompressor
 
-from webdate_spark.crawl.sniff import GZIP_MAGIC
+from webdate_spark.crawl.sniff import GZIP_ERROR, GZIP_MAGIC
 
 LZ4_MAGIC = b"\x04\x22\x4d\x18"
 _INPUT_STEP = 64 << 10
 _OUTPUT_STEP = 1 << 20
 # A decompressor that fails gives nothing of the step that failed, so that step is done again in small ones.
 _CAREFUL_STEP = 64
-_CODEC_ERRORS = (igzip_lib.IsalError, RuntimeError)
+_CODEC_ERRORS = (GZIP_ERROR, RuntimeError)
 
 
 class Stretch:
@@ -25,7 +25,9 @@ class Stretch:
     """
 
     def __init__(self, file: BinaryIO, start: int, end: int) -> None:
-        self._file, self._start, self._end = file, start, end
+        self._file, self._end = file, end
+        # The file offset up to which the decompressor has been given bytes.
+        self._fed = start
         file.seek(start)
         head = file.read(len(LZ4_MAGIC))
         self._magic = next((magic for magic in (GZIP_MAGIC, LZ4_MAGIC) if head.startswith(magic)), None)
@@ -58,14 +60,12 @@ class Stretch:
             del self.window[:step]
             self.position += step
             size -= step
-            while len(self._edges) > 1 and self._edges[1][0] <= self.position:
-                self._edges.popleft()
+            self._forget_edges()
 
     def offset(self) -> tuple[int, bool]:
         """Where the window starts, as its member's offset plus the bytes into it, and whether that is a file offset."""
         self.fill(1)
-        while len(self._edges) > 1 and self._edges[1][0] <= self.position:
-            self._edges.popleft()
+        self._forget_edges()
         position, offset = self._edges[0]
         return offset + self.position - position, position == self.position or not self._magic
 
@@ -73,7 +73,7 @@ class Stretch:
         """The position and file offset of the member in which a clipped or damaged stretch ends."""
         return self._edges[-1]
 
-    def after_damage(self, record_start: re.Pattern[bytes]) -> "Stretch | None":
+    def after_damage(self, opens_record: Callable[[bytearray], object]) -> "Stretch | None":
         """The stretch from the next member that opens with a record."""
         assert self._magic
         place = self.last_member()[1] + 1
@@ -81,10 +81,14 @@ class Stretch:
             for magic in re.finditer(re.escape(self._magic), chunk):
                 trial = Stretch(self._file, place + magic.start(), self._end)
                 trial.fill(4096)
-                if record_start.match(trial.window):
+                if opens_record(trial.window):
                     return trial
             place += len(chunk) - len(self._magic)
         return None
+
+    def _forget_edges(self) -> None:
+        while len(self._edges) > 1 and self._edges[1][0] <= self.position:
+            self._edges.popleft()
 
     def _read(self, place: int, step: int, careful_from: int | None = None) -> Iterator[bytes]:
         while place < self._end:
@@ -98,7 +102,6 @@ class Stretch:
 
     def _inflated(self) -> Iterator[bytes]:
         given = 0
-        self._fed = self._start
         try:
             for chunk in self._members(None):
                 given += len(chunk)
@@ -120,10 +123,12 @@ class Stretch:
         for data in self._read(self._fed, _INPUT_STEP, careful_from):
             self._fed += len(data)
             while data or (inflater and not inflater.needs_input):
-                # Tape and some writers pad with zeros.
-                if inflater is None and not (data := data.lstrip(b"\0\r\n")):
-                    break
-                inflater = inflater or self._inflater()
+                if inflater is None:
+                    # Some writers pad between members.
+                    if not (data := data.lstrip(b"\0\r\n")):
+                        break
+                    self._edges[-1] = (position, self._fed - len(data))
+                    inflater = self._inflater()
                 chunk = inflater.decompress(data, _OUTPUT_STEP)
                 position += len(chunk)
                 data = b""

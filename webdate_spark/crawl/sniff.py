@@ -1,11 +1,13 @@
 """Tell pages, feeds and other bodies apart, by their start and their content type."""
 
 import re
+from typing import cast
 
 from isal import isal_zlib
 
 HEAD_BYTES = 8192
 GZIP_MAGIC = b"\x1f\x8b\x08"
+GZIP_ERROR = cast(type[Exception], isal_zlib.error)
 
 _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml", "application/vnd.wap.xhtml+xml"})
 # What a sender writes when it does not know.
@@ -57,12 +59,24 @@ def kind_of(body: bytes | str, content_type: str | None, untyped_is_page: bool =
 
 
 def gunzip(body: bytes, limit: int) -> tuple[bytes, bool]:
-    """Up to `limit` bytes, and whether they are all. A body that is no gzip after all stays as it is."""
-    inflater = isal_zlib.decompressobj(isal_zlib.MAX_WBITS | 16)
+    """Up to `limit` bytes with gzip undone, and whether its end was reached. Raises GZIP_ERROR.
+
+    A `.gz` file that was sent gzipped has two layers; other bodies have one or none.
+    """
+    whole = True
+    for _ in range(2):
+        if body.startswith(GZIP_MAGIC):
+            inflater = isal_zlib.decompressobj(isal_zlib.MAX_WBITS | 16)
+            body, whole = inflater.decompress(body, limit), inflater.eof
+    return body, whole
+
+
+def head_of(body: bytes) -> bytes:
+    """The start of the content, whether gzipped or not."""
     try:
-        return inflater.decompress(body, limit), inflater.eof
-    except isal_zlib.error:
-        return body, True
+        return gunzip(body, HEAD_BYTES)[0][:HEAD_BYTES]
+    except GZIP_ERROR:
+        return body[:HEAD_BYTES]
 
 
 def _is_feed(head: bytes) -> bool:
