@@ -1,0 +1,120 @@
+"""A page's links, sorted by where they lead. `urljoin` on each would cost more than parsing the page."""
+
+import re
+from posixpath import normpath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from webdate_spark.errors import PageError
+from webdate_spark.page.page import Page
+from webdate_spark.page.tree import Element
+from webdate_spark.urls import host_of, normalize_url
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_AFTER_HOST = re.compile(r"[^/]*//[^/?#]*/?([^#]*)")
+_WEB = ("http://", "https://", "//")
+# Without a URL, `../x` and `/x` must still come out as links upward.
+_UNKNOWN_PATH = "/_/_/_/_/_/_/_/_/"
+
+
+class Place:
+    """Where a page lies, and where its links lead. A path starts with a slash and includes the query."""
+
+    def __init__(self, url: str | None, site: str | None, base: str | None = None) -> None:
+        host = host_of(url) or ""
+        self.host = host.removeprefix("www.")
+        self.path = _path_of(url) if url and host else _UNKNOWN_PATH
+        self.folder = folder_of(self.path)
+        #: The folder that holds the whole site: `/`, or the user's on a shared host.
+        self.root = (site or "")[len(host) :] + "/"
+        self._origins = (f"https://{host}/", f"http://{host}/") if host else ()
+        self._base: str | None = self.path
+        self._base_folder = self.folder
+        if base and (moved := self.resolve(base.strip())) != "":
+            self._base, self._base_folder = moved, folder_of(moved or "/")
+
+    def resolve(self, href: str) -> str | None:
+        """The path on this host; None for another host, and an empty string for what is no link to a page."""
+        if href.startswith(self._origins):
+            return href[href.index("/", 8) :]
+        if href.startswith(_WEB):
+            # The cheap test spares nearly every external link the exact one.
+            own = self.host in href.lower() and self.host and (host_of(href) or "").removeprefix("www.") == self.host
+            return _path_of(href) if own else None
+        first = href[:1]
+        if first == "#" or not first:
+            return ""
+        if first != "/" and (scheme := _SCHEME.match(href)):
+            name = scheme[0].lower()
+            if name in ("http:", "https:") and href.startswith("//", scheme.end()):
+                return self.resolve(href[scheme.end() :])
+            return None if name in ("ftp:", "ftps:", "gopher:") else ""
+        if self._base is None:
+            return None
+        if first == "/":
+            return href
+        if first == "?":
+            return self._base.partition("?")[0] + href
+        path = self._base_folder + href
+        return _without_dots(path) if "/." in path else path
+
+    def key(self, path: str) -> str:
+        """Equal for the spellings of one path."""
+        return normalize_url(f"//{self.host or '_'}{path}") or ""
+
+
+class Links(NamedTuple):
+    place: Place
+    #: Links to the page's own folder or below: each one's path and element, in the page's order.
+    down: list[tuple[str, Element]]
+    #: Links to the rest of the site.
+    up: list[tuple[str, Element]]
+    external: int
+    mail: int
+    #: The text of all links, run together.
+    text: str
+
+
+def read_links(page: Page, base: str | None = None) -> Links:
+    """`base` is the `href` of the page's `<base>`. Raises PageError past `limits.max_links`."""
+    elements = list(page.body.iter_elements(("a", "area")))
+    if len(elements) > page.limits.max_links:
+        raise PageError("max_links", f"the page has {len(elements):,} links; the limit is {page.limits.max_links:,}")
+    place = Place(page.url, page.site, base)
+    resolve, folder, root = place.resolve, place.folder, place.root
+    # A folder such as `/~user/` or `/日記/` has several spellings.
+    escaped = "%" in folder or not folder.isascii()
+    down, up, texts = [], [], []
+    external = mail = 0
+    for element in elements:
+        href = element.attr("href")
+        if href is None:
+            continue
+        texts.append(element.text)
+        path = resolve(href.strip())
+        if path is None:
+            external += 1
+        elif not path:
+            mail += href.lstrip()[:7].lower() == "mailto:"
+        elif path.startswith(folder) or ((escaped or "%7" in path) and unquote(path).startswith(unquote(folder))):
+            down.append((path, element))
+        elif path.startswith(root) or (unquote(path) + "/").startswith(root):
+            up.append((path, element))
+        else:
+            external += 1
+    return Links(place, down, up, external, mail, "".join(texts))
+
+
+def folder_of(path: str) -> str:
+    return path[: path.partition("?")[0].rfind("/") + 1]
+
+
+def _path_of(url: str) -> str:
+    after_host = _AFTER_HOST.match(url.strip())
+    return "/" + (after_host[1] if after_host else "")
+
+
+def _without_dots(path: str) -> str:
+    path, mark, query = path.partition("#")[0].partition("?")
+    clean = normpath(path)
+    return clean + ("/" if path.endswith(("/", "/.", "/..")) and clean != "/" else "") + mark + query

@@ -1,0 +1,175 @@
+"""Why a page is not worth keeping. A notice counts only where the page says little else."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from unicodedata import normalize
+
+from webdate_spark.quality.reading import Reading, text_size
+from webdate_spark.settings.quality import Reason
+
+# Sizes are those of `text_size`: a Japanese character is 3, an English word about 5.
+_NOTICE_IN_TEMPLATE = 1_800
+_NOTICE_ALONE = 520
+_WALL = 1_300
+_NEXT_TO_NOTHING = 45
+_FEW_LINK_WORDS = 200
+_CHAT_LINES = 8
+
+_TITLE_PARTS = re.compile(r"\s[-–—·•»:]+\s|[|｜]|::|:\s")
+_ORNAMENT = re.compile(r"^[\W_]+|[\W_]+$")
+_SENTENCE = re.compile(r"[。．！？]|\w \w+ \w+[.!?]|(?:ます|です|した|さい)\b")
+_REFRESH = re.compile(r"\s*(?:[12]?\d|30)(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?\s*['\"]?[^\s'\"]", re.IGNORECASE)
+_SCRIPT_REDIRECT = re.compile(r"location(?:\.href)?\s*=\s*['\"]|location\.replace\(")
+_TIME = re.compile(r":[0-5]\d(?<=\d:\d\d)(?::[0-5]\d)?")
+_SPEAKER = re.compile(
+    r"(?:^|[\x1f\n\]\d] ?)(?:<[@+]?[\w|^`-]{2,20}>|\([\w-]{2,20}\) |[^\s<>]{1,12}[ \x1f]?[>＞][ \x1f　])"
+)
+_NOTICES: tuple[Reason, ...] = ("not_found", "blocked", "ad", "closed", "moved", "under_construction")
+
+
+@cache
+def _phrases() -> dict[str, re.Pattern[str]]:
+    table = tomllib.loads(files(__package__).joinpath("data/junk.toml").read_text(encoding="utf-8"))
+    shared = table.pop("words")
+    return {
+        f"{reason}.{kind}": re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{shared[name[1]]})", "|".join(patterns)))
+        for reason, kinds in table.items()
+        for kind, patterns in kinds.items()
+    }
+
+
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFKC", text).lower().replace("’", "'").split())
+
+
+def faults(reading: Reading) -> Iterator[Reason]:
+    """Every reason that holds, `profile` and `diary` aside, the most telling first."""
+    status = reading.page.status or 200
+    if status >= 400:
+        yield "broken"
+    if 300 <= status < 400 and status != 304:
+        yield "moved"
+    if _phrases()["ad.server"].search(reading.links.place.host):
+        yield "ad"
+    has_frames = bool(reading.elements["frame"])
+    if reading.running_size < _NOTICE_IN_TEMPLATE and reading.prose_size < 2 * _NOTICE_IN_TEMPLATE and not has_frames:
+        yield from _notices(reading)
+        yield from _lack_of_text(reading)
+    if _is_chat(reading):
+        yield "chat"
+
+
+def personal_reasons(reading: Reading, creator: str, content: list[str]) -> Iterator[Reason]:
+    phrases = _phrases()
+    names = _headlines(reading)
+    file_name = reading.links.place.path.lower().rstrip("/").rpartition("/")[2].partition(".")[0]
+    fields = set(phrases["profile.field"].findall(_plain(reading.page.flat.text[:4_000])))
+    is_named = any(map(phrases["profile.headline"].fullmatch, [*names, file_name]))
+    if (is_named and (creator == "personal" or len(fields) > 1)) or (len(fields) > 3 and creator == "personal"):
+        yield "profile"
+    if content[0] == "profile_or_diary" or (creator == "personal" and any(map(phrases["diary.name"].search, names))):
+        yield "diary"
+
+
+def _headlines(reading: Reading) -> list[str]:
+    """The parts of the title, and the main headings."""
+    parts = [*_TITLE_PARTS.split(reading.page.title[:200]), *reading.headings]
+    return [_ORNAMENT.sub("", _plain(part)) for part in parts]
+
+
+def _notices(reading: Reading) -> Iterator[Reason]:
+    phrases = _phrases()
+    size = reading.prose_size
+    headlines = _headlines(reading)
+    is_bare = size < _NOTICE_ALONE
+    if size < _NOTICE_ALONE // 2 and reading.link_size < _FEW_LINK_WORDS:
+        headlines += [_ORNAMENT.sub("", _plain(string)) for string in reading.strings[:6] if len(string) < 60]
+    text = _plain(reading.page.flat.text[:6_000]) if size < _WALL else ""
+    is_about_notices = any(map(phrases["article.name"].search, headlines))
+    for reason in _NOTICES:
+        is_named = any(map(phrases[f"{reason}.headline"].fullmatch, headlines))
+        if not (is_named or is_bare or reason in ("blocked", "ad")):
+            continue
+        is_said = not is_about_notices and _is_said(reading, reason, text, is_bare)
+        if is_said or (is_named and _is_headline_enough(reading, reason, text)) or _shows(reading, reason):
+            yield reason
+
+
+def _is_said(reading: Reading, reason: Reason, text: str, is_bare: bool) -> bool:
+    sentence = _phrases()[f"{reason}.sentence"]
+    said = sentence.search(text)
+    # A link that reads "Page not found" leads to an article on it, and a post is free to say that its blog has moved.
+    if not said or (said[0] in _plain(reading.links.text[:6_000]) and reason not in ("ad", "moved")):
+        return False
+    return is_bare or (reading.link_size < _NOTICE_ALONE and "article:published_time" not in reading.page.meta)
+
+
+def _is_headline_enough(reading: Reading, reason: Reason, text: str) -> bool:
+    if reason in ("not_found", "ad"):
+        return True
+    if reason == "blocked":
+        return reading.prose_size < _WALL
+    # Shops move, close and are rebuilt too.
+    return reading.prose_size < _NOTICE_ALONE and not _phrases()["premises.word"].search(text)
+
+
+def _shows(reading: Reading, reason: Reason) -> bool:
+    """What the markup gives away in any language."""
+    page = reading.page
+    if reading.prose_size >= _NOTICE_ALONE:
+        return False
+    if reason == "moved":
+        return bool(_REFRESH.match(page.meta.get("refresh", ""))) or (
+            reading.size < _FEW_LINK_WORDS
+            and any(len(code := script.text) < 300 and _SCRIPT_REDIRECT.search(code) for script in page.scripts)
+        )
+    if reason == "blocked":
+        return reading.size < _NOTICE_ALONE and page.body.select_one("input[type=password i]") is not None
+    return reason == "ad" and bool(_phrases()["ad.host"].match(reading.links.place.host))
+
+
+def _lack_of_text(reading: Reading) -> Iterator[Reason]:
+    if reading.link_size > _FEW_LINK_WORDS or reading.prose_size > _NOTICE_ALONE // 2:
+        return
+    prose = " ".join(string for string in reading.strings if string not in reading.links.text)
+    if _phrases()["empty.sentence"].search(_plain(prose)):
+        prose = " ".join(
+            string for string in reading.strings if not _phrases()["empty.sentence"].search(_plain(string))
+        )
+    prose = _phrases()["empty.footer"].sub("", prose)
+    if text_size(prose) > _NEXT_TO_NOTHING or _SENTENCE.search(prose):
+        return
+    if any("//" not in (frame.attr("src") or "//") for frame in reading.elements["iframe"]):
+        return
+    is_menu = sum(bool(link.text.strip()) for _, link in reading.links.down) + reading.links.external > 5
+    if is_menu and reading.link_size:
+        return
+    if reading.elements["img"] or reading.page.body.select_one("embed, object, video"):
+        yield "image_only"
+    elif text_size(prose) + reading.link_size <= _NEXT_TO_NOTHING // 2 + (
+        reading.link_size if not prose.strip() else 0
+    ):
+        yield "empty"
+
+
+def _is_chat(reading: Reading) -> bool:
+    """Many short timed or signed lines, on a page that shows other signs of a chat room."""
+    phrases = _phrases()
+    text = reading.page.flat.text
+    middle = text[max(len(text) // 2 - 1_500, 0) :][:3_000]
+    times = len(_TIME.findall(middle))
+    if times < _CHAT_LINES // 2 and middle.count(">") + middle.count("＞") < _CHAT_LINES:
+        return False
+    name = f"{reading.page.title} {reading.links.place.path}".lower()
+    if phrases["chat.questions"].search(name):
+        return False
+    speakers = _SPEAKER.findall(middle)
+    is_named = phrases["chat.name"].search(name) and not phrases["article.name"].search(name)
+    comings_and_goings = len(phrases["chat.event"].findall(middle))
+    if times < _CHAT_LINES // 2:
+        return len(speakers) >= _CHAT_LINES and "</" not in middle and bool(is_named or comings_and_goings)
+    has_turns = len(speakers) >= _CHAT_LINES and len(speakers) / 2 <= times and "</" not in middle
+    return comings_and_goings > 1 or has_turns or bool(is_named and times >= _CHAT_LINES)

@@ -1,0 +1,77 @@
+"""What is read from a page once, for junk, the classes, usefulness and the signature."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from webdate_spark.page import Page
+from webdate_spark.page.flat import readable
+from webdate_spark.page.links import read_links
+from webdate_spark.page.tree import Element
+
+_TAGS = ("img", "h1", "link", "base", "frame", "iframe", "pre", "ol", "table")
+_SPACE = b" \t\r\n\x1f\x0c"
+_PARAGRAPH_CHARACTERS = 40
+_HEAD_CHARACTERS = 300
+_FOOT_CHARACTERS = 500
+
+
+def text_size(text: str) -> int:
+    """UTF-8 bytes without white space: unlike characters, about the same for one thought in any language."""
+    return len(text.encode(errors="replace").translate(None, _SPACE))
+
+
+class Reading:
+    """Raises PageError past `limits.max_links`."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.elements: dict[str, list[Element]] = {tag: [] for tag in _TAGS}
+        for element in page.root.iter_elements(_TAGS):
+            self.elements[element.tag].append(element)
+        bases = self.elements["base"]
+        self.links = read_links(page, bases[0].attr("href") if bases else None)
+
+        text = page.flat.text
+        encoded = text.encode(errors="replace")
+        self.size = len(encoded.translate(None, _SPACE))
+        self.characters = len(text) - (len(encoded) - self.size) - text.count("\u3000") - text.count("\xa0")
+        self.link_size = min(text_size(self.links.text), self.size)
+        #: The size of the text outside links.
+        self.prose_size = self.size - self.link_size
+        #: The text nodes that say something, in the page's order.
+        self.strings = list(filter(None, page.flat.strings))
+        self.by_length = sorted(self.strings, key=len)
+        #: The text nodes long enough to be running text, shortest first.
+        self.paragraphs = self.by_length[bisect_left(self.by_length, _PARAGRAPH_CHARACTERS, key=len) :]
+        self.running_text = " ".join(self.paragraphs)
+        self.running_size = len(self.running_text.encode(errors="replace"))
+
+    @property
+    def link_text_share(self) -> float:
+        return self.link_size / self.size if self.size else 0.0
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [readable(element.text[:400]) for element in self.elements["h1"][:3]]
+
+    @cached_property
+    def sample(self) -> str:
+        """The start of each of the longest text nodes, which menus and footers seldom reach."""
+        return " ".join([string[:160] for string in self.by_length[:-17:-1]])
+
+    @cached_property
+    def edges(self) -> str:
+        """The header and the footer, where a page names its maker."""
+        return " ".join(self.strings[:20])[:_HEAD_CHARACTERS] + " " + " ".join(self.strings[-25:])[-_FOOT_CHARACTERS:]
+
+    def profile(self) -> dict[str, int]:
+        links = self.links
+        return {
+            "characters": self.characters,
+            "images": len(self.elements["img"]),
+            "links": links.external + len(links.up) + len(links.down) + links.mail,
+            "external_links": links.external,
+            "up_links": len(links.up),
+            "down_links": len(links.down),
+            "mail_links": links.mail,
+        }

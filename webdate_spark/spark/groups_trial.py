@@ -1,0 +1,70 @@
+"""Grouping as training and evaluation need it: on a few labelled pages, with a model per site."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from functools import reduce
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from webdate_spark.quality.model import QualityModel
+from webdate_spark.quality.staged import SIGNATURE
+from webdate_spark.settings import DEFAULTS
+from webdate_spark.spark.groups import STATE_TABLE, groups_of, pages_to_group, tops_to_keep, with_margins
+from webdate_spark.spark.groups_factors import links_with_factors
+from webdate_spark.spark.session import configured
+
+Row = dict[str, Any]
+
+STAGED = pa.schema(
+    {
+        "page_id": pa.string(),
+        "url": pa.string(),
+        "site": pa.string(),
+        "fetched_at": pa.timestamp("us", "UTC"),
+        "status": pa.int32(),
+        "junk": pa.string(),
+        "usefulness": pa.float64(),
+        "signature": SIGNATURE,
+    }
+)
+
+_FIRST_NIGHT = date(2000, 1, 1)
+_SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "false"}
+
+
+def staged_frame(spark: SparkSession, rows: Sequence[Row]) -> DataFrame:
+    return spark.createDataFrame(pa.Table.from_pylist(rows, STAGED))
+
+
+def factor_rows(spark: SparkSession, rows: Sequence[Row]) -> list[Row]:
+    """Each page's `top_` factors, at `position` 0, and each of its links' `member_` factors."""
+    links = links_with_factors(pages_to_group(staged_frame(spark, rows), {}, _FIRST_NIGHT))
+    factors = [name for name in links.columns if name.startswith(("top_", "member_"))]
+    chosen = links.where("position = 0 OR is_down").select(
+        F.col("source.url").alias("source"), F.col("target.url").alias("target"), "position", *factors
+    )
+    with configured(spark, _SMALL):
+        found: list[Row] = chosen.toArrow().to_pylist()
+    return sorted(found, key=lambda row: (row["source"], row["position"]))
+
+
+def group_nights(
+    spark: SparkSession, nights: Sequence[Sequence[Row]], sites: Sequence[tuple[QualityModel, Sequence[str]]]
+) -> dict[str, Row]:
+    """The group columns by `page_id`, each as its own night gave them. `sites` pairs each model with its sites."""
+    results: dict[str, Row] = {}
+    state: Mapping[str, DataFrame] = {}
+    with configured(spark, _SMALL):
+        for number, rows in enumerate(nights):
+            pages = pages_to_group(staged_frame(spark, rows), state, _FIRST_NIGHT + timedelta(number))
+            links = links_with_factors(pages).localCheckpoint()
+            scored = [with_margins(links.where(F.col("site").isin(list(names))), model) for model, names in sites]
+            scored.append(with_margins(links.where("site = page_id"), sites[0][0]))
+            results |= {row["page_id"]: row for row in groups_of(reduce(DataFrame.union, scored)).toArrow().to_pylist()}
+            if number + 1 < len(nights):
+                kept = tops_to_keep(pages, sites[0][0], DEFAULTS.quality.tops_per_site)
+                state = {STATE_TABLE: kept.localCheckpoint()}
+    return results
