@@ -108,6 +108,15 @@ def each(function: Callable[[Any], Any], items: Sequence[Any], near: str) -> lis
         return list(pool.map(function, items))
 
 
+def locate(uri: str) -> tuple[Any, str]:
+    """The pyarrow file system that holds a path or URI, and the path on it."""
+    if is_remote(uri):
+        return _remote(absolute(uri))
+    from pyarrow.fs import LocalFileSystem
+
+    return LocalFileSystem(), os.path.abspath(local_path(uri))
+
+
 def open_file(uri: str, buffer_bytes: int | None = None) -> BinaryIO:
     """Any failure of the storage, now or in a later read, is raised as Unreadable, which no parser takes for damage."""
     with _as_unreadable(uri):
