@@ -27,6 +27,8 @@ class Option(NamedTuple):
     instant: datetime | None
     order: str
     ambiguity: int
+    #: Where it stands in the flat text; None outside the body.
+    span: tuple[int, int] | None
     features: list[str]
 
 
@@ -122,6 +124,7 @@ def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreem
                 reading.instant,
                 reading.order,
                 -2 - number if len(readings) > 1 else -1,
+                None,
                 features,
             )
         names_done.add(name)
@@ -146,5 +149,6 @@ def _sighting_options(
                 reading.instant,
                 reading.order,
                 index if len(readings) > 1 else -1,
+                (sighting.start, sighting.end),
                 [*shared, f"reading {reading.likelihood}", *agreement.features(reading, kind, cue)],
             )

@@ -12,8 +12,11 @@ _MAX_FIELDS = 60
 _MAX_SCRIPT_FIELDS = 12
 _AFTER_HOST = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
 _ARCHIVE_PREFIX = re.compile(r"/(?:[\w-]+/)?\d{14}[a-z_]{0,3}/(?=https?:)")
+_QUOTE = r"""(?:\\?["']|&quot;)?"""
 # It starts inside a field's name, with the letters that "publish" and "Publication" share, so `re` finds it fast.
-_SCRIPT_FIELD = re.compile(r"""ubli(?:sh|cation)\w{0,12}(?=\\?["']?\s{0,2}[:=]\s{0,2}\\?["']?([^"'\\}\n;]{6,40}))""")
+_SCRIPT_FIELD = re.compile(
+    rf"""ubli(?:sh|cation)\w{{0,12}}(?={_QUOTE}\s{{0,2}}[:=]\s{{0,2}}{_QUOTE}([^"'\\}}\n;&]{{6,40}}))"""
+)
 _NAME_START = re.compile(r"\w{0,20}\Z")
 
 

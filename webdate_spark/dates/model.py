@@ -40,7 +40,7 @@ class DefaultModel:
         published, modified = self.weights(language)
         no_publication, no_update = published.margin(undated), modified.margin(undated)
         scored = []
-        for period, source, words, slot, instant, order, ambiguity, features in options:
+        for period, source, words, slot, instant, order, ambiguity, _, features in options:
             margin, update_margin = published.margin(features) - no_publication, modified.margin(features) - no_update
             if margin > _LOWEST_KEPT_MARGIN or update_margin > -3:
                 scored.append(Candidate(period, source, words, slot, margin, update_margin, instant, order, ambiguity))

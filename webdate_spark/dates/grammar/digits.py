@@ -11,7 +11,7 @@ from webdate_spark.dates.grammar.mention import DIGIT, Mention, Reading, exists,
 from webdate_spark.dates.grammar.months import MONTHS
 from webdate_spark.dates.grammar.relative import AGO, counted_back
 
-_MARK = "[-/.／．－‐‑–・]"
+_MARK = "[-/.|／．－‐‑–・]"
 _WORD = r"[^\s\d,./()|:;\-–]{3,14}+"
 _ORDINAL = r"(?:\s?(?:st|nd|rd|th|ST|ND|RD|TH|er|[º°]))?"
 _YEAR = r"\d{4}(?!\d)"
@@ -24,17 +24,18 @@ _DATE = re.compile(
     rf"(?P<first>{DIGIT}(?<!\d\d)\d{{0,3}}+)(?!\d)(?:"
     rf"\s{{0,2}}(?P<mark>{_MARK}|年)\s{{0,3}}(?P<middle>\d\d?)\s{{0,2}}(?P<mark2>{_MARK})\s{{0,3}}(?P<last>\d{{4}}|\d\d?)(?!\d)"
     rf"|(?<=\d{{4}})(?:{_MARK}(?P<month_after>\d\d?)(?!\d)"
-    rf"|(?:[.,]?[\s/-]{{1,4}}(?P<word_after>{_WORD})\.?[\s/-]{{1,4}}(?P<day_after>\d\d?)(?![\d:]))?(?P<year_alone>))"
+    rf"|(?:[.,]?[\s/-]{{1,4}}(?P<word_after>{_WORD})\.?[\s/-]{{1,4}}(?P<day_after>\d\d?)(?![\d:a-z]|,?\s\d{{4}}))?(?P<year_alone>))"
     rf"|[/／](?P<after_slash>\d{{4}}|\d\d?)(?![\d/])"
-    rf"|{_ORDINAL}\.?[\s/-]{{0,5}}(?:(?:de|of)\s|d[’'])?(?P<word>{_WORD})(?:\.?\s?,?[\s/-]{{0,5}}(?:del?\s)?(?P<year>{_YEAR})"
-    rf"|(?:-|\s[’']|\s(?=\d\d\s\d\d:))(?P<short_year>\d\d)(?![\d:]))"
-    rf"|{_ORDINAL}(?:[\s,./-]{{1,6}}|\s(?P<ctime>\d\d?:\d\d(?::\d\d)?\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?))(?P<late_year>{_YEAR})"
+    rf"|{_ORDINAL}\.?[\s/-]{{0,60}}+(?:(?:de|of)\s|d[’']|{_WORD}\s/\s)?(?P<word>{_WORD})"
+    rf"(?:\.?\s?,?[\s/-]{{0,60}}+(?:del?\s)?(?P<year>{_YEAR})"
+    rf"|(?:-|\s[’']|(?<=\s(?:{_ENGLISH_SHORT}))\s(?!\d\d[,a-z]|\d\d\s\d{{4}}))(?P<short_year>\d\d)(?![\d:]))"
+    rf"|{_ORDINAL}(?:[\s,./-]{{1,60}}+|\s(?P<ctime>\d\d?:\d\d(?::\d\d)?\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?))(?P<late_year>{_YEAR})"
     rf"|{_ORDINAL}\.?\s{{1,4}}(?P<yearless_word>(?:{_ENGLISH_STARTS})[a-z]{{0,6}})\b"
     rf"|(?:(?<={_ENGLISH_END}\d)|(?<={_ENGLISH_END}\d\d)){_ORDINAL}(?P<yearless>)(?![:.,]?\d)"
     rf"|{AGO})"
 )
 # Matched against the text before a number, reversed.
-_WORD_BEFORE = re.compile(r"(?:\sl?ed\s|[\s,/-]{0,5}\.?)([^\s\d,./()|:;\-–—•·\[]{3,14})")
+_WORD_BEFORE = re.compile(r"(?:\sl?ed\s|[\s,/-]{0,60}+\.?)([^\s\d,./()|:;\-–—•·\[]{3,14})")
 _ERA_BEFORE = re.compile(rf"({ERA})[\s.]?\Z")
 _NOT_A_DATE_BEFORE = re.compile(
     r"(?:\b(?:v|ver|version|rev|build|tel|fax|phone|isbn|no|id|§)|バージョン|電話|番号|内線|[#№$¥￥€£〒])[\s.:：]{0,3}\Z",
@@ -93,7 +94,7 @@ def _read(text: str, match: re.Match[str], machine: bool) -> Mention | None:
 
 
 def _word_before(text: str, position: int) -> tuple[int, str]:
-    match = _WORD_BEFORE.match(text[max(0, position - 20) : position][::-1])
+    match = _WORD_BEFORE.match(text[max(0, position - 76) : position][::-1])
     return (position - match.end(), match[1][::-1]) if match else (position, "")
 
 

@@ -30,3 +30,10 @@ def corpus_pages(corpus: Path) -> Iterator[LabelledPage]:
     for row in read_rows(corpus / "sites_with_feeds.parquet"):
         if row["kind"] == "article":
             yield LabelledPage(row["url"], row["site"], row["html"], row["published"], weight=_FEED_SITE_WEIGHT)
+
+
+def japanese_dated_pages(corpus: Path) -> Iterator[LabelledPage]:
+    """What the paper's models are fitted to: its own pages were all Japanese, and all had a date."""
+    for row in read_rows(corpus / "dates_ja.parquet"):
+        if row["published"]:
+            yield LabelledPage(row["url"], row["site"], row["html"], row["published"])

@@ -1,7 +1,7 @@
 """Fit the default model: a linear SVM on pairs of options within a page, then its scale."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.features import Option
-from webdate_spark.dates.model import JAPANESE, DefaultModel
+from webdate_spark.dates.model import FIELDS, JAPANESE, DefaultModel
 from webdate_spark.dates.zones import days_on_earth
 from webdate_spark.errors import UsageError
 from webdate_spark.training.dates.examples import UNKNOWN, Example, update_label
@@ -38,17 +38,18 @@ class Rows(NamedTuple):
     japanese: Any
 
 
-def fit_default(examples: Sequence[Example]) -> DefaultModel:
+def fit_default(examples: Sequence[Example], prior: DefaultModel | None = None) -> DefaultModel:
+    """With a `prior`, its margin is one more feature, so a few pages adjust that model rather than replace it."""
     columns = _columns(examples)
     body: dict[str, Any] = {"method": "default"}
     for field, labels in (
         ("published", [example.published for example in examples]),
         ("modified", [update_label(example) for example in examples]),
     ):
-        rows = _rows(examples, labels, columns)
+        rows = _rows(examples, labels, columns, prior, field)
         if rows is None and field == "published":
             raise UsageError("no labelled page has a date to learn from: none of the labelled days is on its page")
-        body[field] = _fit_field(rows, columns) if rows else {"none": 10.0}
+        body[field] = _fit_field(rows, columns, prior.body[field] if prior else {}) if rows else {"none": 10.0}
     return DefaultModel(body)
 
 
@@ -67,8 +68,15 @@ def _matches(option: Option, label: str | None, shown: bool) -> bool:
     return shown and option.source != "text" and option.instant is not None and label in days_on_earth(option.instant)
 
 
-def _rows(examples: Sequence[Example], labels: list[str | None], columns: dict[str, int]) -> Rows | None:
+def _rows(
+    examples: Sequence[Example],
+    labels: list[str | None],
+    columns: dict[str, int],
+    prior: DefaultModel | None,
+    field: str,
+) -> Rows | None:
     indices: list[int] = []
+    prior_margins: list[float] = []
     ends, page, right, undated, kept = [0], [], [], [], []
     for example, label in zip(examples, labels, strict=True):
         options = [option for option in example.options if len(option.period) == DAY_LENGTH]
@@ -76,9 +84,11 @@ def _rows(examples: Sequence[Example], labels: list[str | None], columns: dict[s
         marks = [_matches(option, label, shown) for option in options] + [label is None]
         if label == UNKNOWN or not options or not any(marks):
             continue
+        prior_weights = prior.weights(example.language)[FIELDS.index(field)] if prior else None
         for features in [*(option.features for option in options), example.undated]:
             indices += [columns[name] for name in features if name in columns]
             ends.append(len(indices))
+            prior_margins.append(prior_weights.margin(features) if prior_weights else 0.0)
         page += [len(kept)] * len(marks)
         right += marks
         undated += [False] * len(options) + [True]
@@ -89,7 +99,7 @@ def _rows(examples: Sequence[Example], labels: list[str | None], columns: dict[s
     japanese = np.array([example.language == "ja" for example in kept])
     own = sparse.diags(japanese[page] * JAPANESE_SHARE) @ shared
     return Rows(
-        sparse.hstack([shared, own], format="csr"),
+        sparse.hstack([shared, own, sparse.csr_matrix(np.c_[prior_margins])], format="csr"),
         np.array(page),
         np.array(right),
         np.array(undated),
@@ -100,7 +110,7 @@ def _rows(examples: Sequence[Example], labels: list[str | None], columns: dict[s
     )
 
 
-def _fit_field(rows: Rows, columns: dict[str, int]) -> dict[str, float]:
+def _fit_field(rows: Rows, columns: dict[str, int], prior: Mapping[str, float]) -> dict[str, float]:
     weights = _fit_svm(rows, np.ones(len(rows.weight), bool))
     held_out = rows.features @ weights
     if rows.site.max() >= 3 * _CALIBRATION_FOLDS:
@@ -109,7 +119,9 @@ def _fit_field(rows: Rows, columns: dict[str, int]) -> dict[str, float]:
             held_out[tested[rows.page]] = (rows.features @ _fit_svm(rows, ~tested))[tested[rows.page]]
     scale, lean, japanese_lean = _calibrate(rows, held_out)
     names = [*columns, *(JAPANESE + name for name in columns)]
-    scaled = dict(zip(names, scale * weights * np.repeat([1, JAPANESE_SHARE], len(columns)), strict=True))
+    scaled = dict(zip(names, scale * weights[:-1] * np.repeat([1, JAPANESE_SHARE], len(columns)), strict=True))
+    for name, weight in prior.items():
+        scaled[name] = scaled.get(name, 0.0) + scale * weights[-1] * weight
     scaled["none"] += lean
     scaled[JAPANESE + "none"] += japanese_lean
     return {name: round(float(weight), 3) for name, weight in scaled.items() if abs(weight) >= _SMALLEST_WEIGHT}
@@ -144,7 +156,9 @@ def _fit_svm(rows: Rows, pages: Any) -> Any:
 def _calibrate(rows: Rows, margins: Any) -> tuple[float, float, float]:
     """The scale, and the leans toward "no date", under which the right options are likeliest on real pages."""
     starts = np.flatnonzero(np.r_[True, rows.undated[:-1]])
-    counted = rows.weight * (rows.real if rows.real.any() else 1)
+    # Pages labelled from feeds all have dates, and alone would teach that "no date" is never right.
+    real_suffice = rows.right[rows.undated][rows.real].sum() > 0.05 * rows.real.sum() and rows.real.sum() > 200
+    counted = rows.weight * (rows.real if real_suffice else 1)
 
     def loss(parameters: Any) -> float:
         scale, lean, japanese_lean = parameters
