@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkConf, SparkContext, TaskContext
 from pyspark.sql import SparkSession
 
 from webdate_spark.errors import UsageError
@@ -66,6 +66,12 @@ def retries_tasks(spark: SparkSession) -> bool:
     if context.master.startswith("local") and not context.master.startswith("local-cluster"):
         return not _LOCAL_WITHOUT_RETRIES.fullmatch(context.master)
     return context.getConf().get("spark.task.maxFailures") != "1"
+
+
+def needs_care(retried: bool) -> bool:
+    """Whether this task, on a session that retries tasks or not, must survive a crash."""
+    task = TaskContext.get()
+    return not retried or (task is not None and task.attemptNumber() > 0)
 
 
 @contextmanager
