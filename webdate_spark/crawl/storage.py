@@ -17,7 +17,7 @@ _REMOTE = re.compile(r"(?!file:)([a-z][a-z0-9+]+://[^/]*)(.*)", re.IGNORECASE | 
 _FILE_SCHEME = re.compile(r"file:(?://(?:localhost)?)?(?=/)", re.IGNORECASE)
 _SCHEMES = {"s3": "s3", "s3a": "s3", "s3n": "s3", "hdfs": "hdfs", "viewfs": "viewfs", "gs": "gs"}
 # pyarrow takes a store's options as the URI's query. Any other question mark belongs to a name or a glob.
-_OPTIONS = re.compile(r"\?(?:endpoint_override|scheme|region|user|anonymous)=.*")
+_OPTIONS = re.compile(r"\?(?:endpoint_override|scheme|region|user|allow_bucket_\w+|tls_\w+)=.*")
 _LOCAL_BUFFER = 64 << 10
 _REMOTE_BUFFER = 8 << 20
 _REQUESTS_AT_ONCE = 16
@@ -47,6 +47,8 @@ def absolute(uri: str) -> str:
         scheme, _, authority = remote[1].partition("://")
         if scheme.lower() not in _SCHEMES:
             raise UsageError(f"cannot read {uri}: give a local path, or an s3://, hdfs:// or gs:// URI")
+        if ":" in authority.rpartition("@")[0]:
+            raise UsageError("keys in a URI would be written to the output; put them in the environment instead")
         return f"{_SCHEMES[scheme.lower()]}://{authority}{remote[2].rstrip('/')}{options}"
     return local_uri(os.path.realpath(local_path(uri)))
 
