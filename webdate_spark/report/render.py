@@ -14,6 +14,14 @@ def number(value: float) -> str:
     return f"{value:,.0f}"
 
 
+def brief(value: int) -> str:
+    """In at most five characters."""
+    for size, letter in ((10**9, "G"), (10**6, "M"), (10**3, "k")):
+        if value >= 10 * size:
+            return f"{value / size:.0f}{letter}"
+    return number(value)
+
+
 def percent(share: float | None) -> str:
     """Never rounds something to 0% or nearly all to 100%."""
     if share is None:
@@ -32,5 +40,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, percent=percent)
+    environment.filters.update(number=number, brief=brief, percent=percent)
     return environment
