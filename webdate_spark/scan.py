@@ -5,7 +5,7 @@ from typing import Any
 
 from webdate_spark.crawl import Failure, Item, Record
 from webdate_spark.dates import DateFinder
-from webdate_spark.errors import PageError
+from webdate_spark.errors import PageError, UsageError
 from webdate_spark.page import Page
 from webdate_spark.settings import Settings
 from webdate_spark.urls import normalize_url, site_of
@@ -68,6 +68,14 @@ class _Models:
 class Scanner(_Models):
     """For the job, whose later stages see whole sites."""
 
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._languages = frozenset(map(str.lower, settings.languages))
+        for code in self._languages:
+            # Either mistake would leave out every page, and mark its file as finished.
+            if len(code) != 2 or code == "jp":
+                raise UsageError(f"languages takes two-letter ISO 639-1 codes, such as ja for Japanese, not {code!r}")
+
     def row(self, record: Record) -> Row:
         """Its `kind` is page, feed, error, or language for a page that `languages` leaves out. Never raises."""
         try:
@@ -77,7 +85,7 @@ class Scanner(_Models):
 
     def _page(self, record: Record) -> Row:
         page = self.parse(record)
-        if self.settings.languages and page.language not in self.settings.languages:
+        if self._languages and page.language not in self._languages:
             return {"kind": "language"}
         row = {"kind": "page", "url_key": normalize_url(record.url), **self.describe(page)}
         if self.finder:

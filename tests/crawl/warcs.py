@@ -6,6 +6,7 @@ import random
 import zipfile
 
 import lz4.frame
+import pyarrow.parquet as pq
 
 from webdate_spark import crawl
 from webdate_spark.settings import DEFAULTS
@@ -89,3 +90,33 @@ def read_bytes(folder, content, name="a.warc", settings=DEFAULTS):
 def outline(items):
     """Each page's number, each failure's reason and each skipped kind."""
     return [int(item.url.rpartition("/")[2]) if isinstance(item, crawl.Record) else item[0] for item in items]
+
+
+def dated_crawl(folder):
+    """Four files of a blog's articles, each with a damaged record, and the blog's feed."""
+    folder.mkdir()
+    story = "図書館で借りた本を読みながら、秋の山を歩いた日のことを思い出しました。" * 8
+    for part in range(4):
+        records = [b"no record"]
+        for day in range(5 * part + 1, 5 * part + 6):
+            html = (
+                f"<html lang=ja><title>山歩き {day}</title><h1>山歩き {day}</h1><p>公開日：2024年3月{day}日<p>{story}"
+            )
+            records.insert(0, response(html.encode(), target=url(day)))
+        (folder / f"{part}.warc.gz").write_bytes(by_record(records))
+    item = f"<item><link>{url(9)}</link><pubDate>Sat, 09 Mar 2024 10:00:00 +0900</pubDate></item>"
+    feed = f'<rss version="2.0"><channel>{item}</channel></rss>'.encode()
+    (folder / "feed.warc").write_bytes(response(feed, "", target=url("feed")))
+    return sorted(folder.iterdir())
+
+
+def results(output):
+    """The tables of a run over `dated_crawl`, without the columns that depend on where it lies."""
+    tables = []
+    for name, rows in (("pages", 20), ("errors", 4)):
+        table = pq.read_table(output / name)
+        assert len(table) == rows
+        own = [column for column in table.column_names if column not in ("page_id", "input_file")]
+        tables.append(sorted(table.select(own).to_pylist(), key=lambda row: (row["url"] or "", row["record_offset"])))
+    assert all(row["published"] and row["category"] for row in tables[0])
+    return tables

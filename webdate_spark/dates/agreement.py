@@ -1,69 +1,82 @@
 """How one date stands to the page's other dates."""
 
+from datetime import date
+from functools import lru_cache
+
 from webdate_spark.dates.calendar import Resolved
 from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.metadata import Field
-from webdate_spark.dates.sightings import Sighting
-from webdate_spark.dates.zones import days_on_earth
 
 _MONTH_LENGTH = len("YYYY-MM")
 _FIRST_WEB_YEAR = "1993"
 
 
 class Agreement:
-    def __init__(self, fields: list[tuple[Field, list[Resolved]]], seen: list[tuple[Sighting, list[Resolved]]]) -> None:
-        #: The days under each role or URL's name, and the other days that their instants fall on somewhere.
+    """`seen` has, per date in the body, its slot, its cue and its readings."""
+
+    def __init__(
+        self, fields: list[tuple[Field, list[Resolved]]], seen: list[tuple[str, str, list[Resolved]]], today: str | None
+    ) -> None:
+        self._today = today
+        #: The periods under each role of metadata, URL, and kind of label in the text.
         self._stated: dict[str, set[str]] = {}
-        self._shifted: dict[str, set[str]] = {}
+        self._slots_of_day: dict[str, set[str]] = {}
         for field, readings in fields:
             kind = field.name.replace("og:url", "url") if field.origin == "url" else field.role
-            for reading in readings[:1]:
-                self._stated.setdefault(kind, set()).add(reading.period)
-                if reading.instant and kind in ("published", "updated"):
-                    self._shifted.setdefault(kind, set()).update(days_on_earth(reading.instant))
-        self._stated.pop("other", None)
-        self._slots_of_day: dict[str, set[str]] = {}
-        for sighting, readings in seen:
-            for reading in readings:
-                self._slots_of_day.setdefault(reading.period, set()).add(sighting.slot)
-        self._days = sorted(day for day in self._slots_of_day if len(day) == DAY_LENGTH)
-        self._relations: dict[str, list[str]] = {}
+            if readings and kind != "other":
+                self._stated.setdefault(kind, set()).add(readings[0].period)
+        for slot, cue, readings in seen:
+            period = readings[0].period
+            if len(period) == DAY_LENGTH:
+                self._slots_of_day.setdefault(period, set()).add(slot)
+                if cue in ("published", "updated"):
+                    self._stated.setdefault(f"text {cue}", set()).add(period)
+        self._oldest = min(self._slots_of_day, default="")
+        self._newest = max(self._slots_of_day, default="")
+        self._relations: dict[str, tuple[str, ...]] = {}
 
-    def features(self, reading: Resolved, kind: str, cue: str = "") -> list[str]:
+    def features(self, reading: Resolved, likeliest: Resolved, kind: str, cue: str = "") -> tuple[str, ...]:
+        """A less likely reading gains only where another date confirms it: being the newest or oldest proves nothing."""
         period = reading.period
+        confirmed = period in self._slots_of_day or any(period in stated for stated in self._stated.values())
+        if reading is not likeliest and not confirmed:
+            period = likeliest.period
         if (relations := self._relations.get(period)) is None:
             relations = self._relations[period] = self._relate(period)
-        group = kind if kind in ("text", "attribute", "url", "updated") else "field"
-        features = [*relations, *[f"{group} {relation}" for relation in relations]]
-        if cue:
-            features.append(f"cue={cue} {relations[0]}")
-        return features
+        likelihood = "confirmed" if reading is not likeliest and confirmed else reading.likelihood
+        return _crossed(relations, kind, cue, likelihood)
 
-    def _relate(self, period: str) -> list[str]:
-        days = self._days
-        if period not in self._slots_of_day or len(period) < DAY_LENGTH:
-            age = "unseen" if not days else "unseen-newest" if period > days[-1] else "unseen-older"
+    def _relate(self, period: str) -> tuple[str, ...]:
+        slots = len(self._slots_of_day.get(period, ()))
+        if not slots:
+            age = "unseen" if not self._newest else "unseen-newest" if period > self._newest else "unseen-older"
+        elif period == self._oldest:
+            age = "only" if period == self._newest else "oldest"
         else:
-            age = (
-                "only"
-                if len(days) == 1
-                else "oldest"
-                if period == days[0]
-                else "newest"
-                if period == days[-1]
-                else "middle"
-            )
-        relations = [f"age={age}", f"slots={min(len(self._slots_of_day.get(period, ())), 3)}"]
-        relations += [f"{kind}:{self._compare(period, kind, stated)}" for kind, stated in self._stated.items()]
+            age = "newest" if period == self._newest else "middle"
+        relations = [f"age={age}", f"slots={min(slots, 3)}"]
+        for kind, stated in self._stated.items():
+            relations.append(f"{kind}:{'same' if period in stated else _compare(period, kind, stated)}")
         if period < _FIRST_WEB_YEAR:
             relations.append("before the web")
-        return relations
+        if period == self._today:
+            relations.append("day of the fetch")
+        return tuple(relations)
 
-    def _compare(self, period: str, kind: str, stated: set[str]) -> str:
-        if period in stated:
-            return "same"
-        if period in self._shifted.get(kind, ()):
-            return "shifted"
-        if kind in ("url", "og:image") and any(other[:_MONTH_LENGTH] == period[:_MONTH_LENGTH] for other in stated):
-            return "month"
-        return "earlier" if period < min(stated) else "later"
+
+def _compare(period: str, kind: str, stated: set[str]) -> str:
+    first = min(stated)
+    if len(period) == len(first) == DAY_LENGTH and abs((date.fromisoformat(period) - date.fromisoformat(first)).days) == 1:
+        return "day before" if period < first else "day after"
+    if kind in ("url", "og:image") and first[:_MONTH_LENGTH] == period[:_MONTH_LENGTH]:
+        return "month"
+    return "earlier" if period < first else "later"
+
+
+@lru_cache(maxsize=5_000)
+def _crossed(relations: tuple[str, ...], kind: str, cue: str, likelihood: str) -> tuple[str, ...]:
+    group = kind if kind in ("text", "attribute", "url", "updated") else "field"
+    # A labelled date agrees with its own label, which says nothing.
+    relations = tuple(relation for relation in relations if relation != f"text {cue}:same")
+    crossed = [f"{group} {relation}" for relation in relations]
+    return (*relations, *crossed, f"cue={cue} {group} {relations[0]}", f"reading {likelihood}")

@@ -35,7 +35,10 @@ class Calendar:
 
     @cached_property
     def zone(self) -> tzinfo | None:
-        usual = usual_zone(self._page.language, host_of(self._page.url))
+        page = self._page
+        # A declared language spares the detection, but many Japanese pages keep their theme's "en".
+        language = "ja" if page.is_japanese else page.declared_language[:2].lower() or page.language
+        usual = usual_zone(language, host_of(page.url))
         stated = (mention.clock.offset for mention in self._mentions if mention.clock and mention.clock.offset)
         if usual is None and (offset := next(stated, None)):
             return timezone(timedelta(minutes=offset))

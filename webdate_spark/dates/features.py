@@ -1,8 +1,8 @@
 """The default model's options for a page, each with the names of its features. Training uses the same code."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from webdate_spark.dates.agreement import Agreement
@@ -12,11 +12,13 @@ from webdate_spark.dates.context import Surroundings, size
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.metadata import Field, path_of
 from webdate_spark.dates.sightings import Sighting
+from webdate_spark.dates.wording import Wording, wording_of
 from webdate_spark.dates.words import words_of_name
 
 # Of a long run of dates in one slot, only the ends can be the page's own.
 _RUN_HEAD = 2
 _MAX_SIGHTINGS = 40
+_NEVER = ((9999,),)
 
 
 class Option(NamedTuple):
@@ -33,11 +35,16 @@ class Option(NamedTuple):
 
 
 def options_of(evidence: Evidence) -> list[Option]:
-    calendar = evidence.calendar
+    calendar, sightings, text = evidence.calendar, evidence.sightings, evidence.page.flat.text
     fields = [(field, calendar.resolve(field.mention, shown=False)) for field in evidence.fields]
-    runs = _runs(evidence.sightings)
-    seen = [(index, _resolve(evidence, evidence.sightings[index])) for index in _worth_scoring(evidence, runs)]
-    agreement = Agreement(fields, [(evidence.sightings[index], readings) for index, readings in seen])
+    runs = _runs(sightings)
+    seen = [
+        (index, wording_of(text, sightings, index), readings)
+        for index in _worth_scoring(evidence, runs)
+        if (readings := _resolve(evidence, sightings[index]))
+    ]
+    labelled = [(sightings[index].slot, wording.cue, readings) for index, wording, readings in seen]
+    agreement = Agreement(fields, labelled, calendar.today)
     return [*_field_options(fields, agreement), *_sighting_options(evidence, seen, runs, agreement)]
 
 
@@ -52,7 +59,7 @@ def page_features(evidence: Evidence) -> list[str]:
         f"none paragraphs={size(layout.paragraphs)}",
         f"none headline={layout.headline_kind}",
         f"none home={path in ('', '/')}",
-        *{f"none has={field.role}" for field in evidence.fields},
+        *dict.fromkeys([f"none has={field.role}" for field in evidence.fields]),
     ]
 
 
@@ -76,7 +83,8 @@ def _worth_scoring(evidence: Evidence, runs: dict[str, list[int]]) -> list[int]:
             after_headline = next((index for index in days if sightings[index].start >= headline), days[0])
             # Bare text in the body or in `<pre>` shares a slot without being a list.
             tail = days[-2:] if sightings[run[0]].place.steps_up < 3 else days[-1:]
-            days = list({*days[:_RUN_HEAD], after_headline, *tail})
+            oldest = min(days, key=lambda index: sightings[index].mention.readings[:1] or _NEVER)
+            days = list({*days[:_RUN_HEAD], after_headline, oldest, *tail})
         kept += days or [index for index in run[:1] if len(run) < 3 and not sightings[index].place.link]
     if len(kept) > _MAX_SIGHTINGS:
         last = max(kept)
@@ -90,65 +98,63 @@ def _has_day(sighting: Sighting) -> bool:
 
 
 def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreement) -> Iterator[Option]:
-    periods_of_name = Counter(
-        name for name, _ in {(field.name, *(r.period for r in found[:1])) for field, found in fields if found}
+    distinct: dict[tuple[str, str], dict[str, tuple[Field, list[Resolved]]]] = {}
+    for field, readings in fields:
+        if readings and (field.origin != "url" or len(readings[0].period) == DAY_LENGTH):
+            distinct.setdefault(field[:2], {}).setdefault(readings[0].period, (field, readings))
+    ambiguity = -1
+    for (origin, name), values in distinct.items():
+        for place, (field, readings) in enumerate(values.values()):
+            ambiguity -= 1
+            kind, mention = name if origin == "url" else field.role, field.mention
+            own = _field_features(origin, name, kind, field.owner, mention.form, bool(mention.clock), min(len(values), 3), not place)
+            for reading in readings:
+                yield Option(
+                    reading.period,
+                    "url" if origin == "url" else "metadata",
+                    field.value if origin == "url" else f"{name}={field.value}",
+                    f"{origin}:{field.owner}:{name}",
+                    reading.instant,
+                    reading.order,
+                    ambiguity if len(readings) > 1 else -1,
+                    None,
+                    [*own, *agreement.features(reading, readings[0], kind)],
+                )
+
+
+@lru_cache(maxsize=5_000)
+def _field_features(
+    origin: str, name: str, kind: str, owner: str, form: str, timed: bool, values: int, first: bool
+) -> tuple[str, ...]:
+    return (
+        f"field {kind}",
+        f"field {origin} {kind}",
+        f"field name={name.lower()}",
+        f"field {kind} values={values} first={first}",
+        f"field {origin == 'url'} form={form}",
+        f"field timed={timed}",
+        *([f"field word={word}" for word in words_of_name(name)] if origin != "url" else []),
+        *([f"field owner={owner}"] if owner else []),
     )
-    done: set[tuple[str, str, str]] = set()
-    names_done: set[str] = set()
-    for number, (field, readings) in enumerate(fields):
-        origin, name, role = field[:3]
-        kind = name if origin == "url" else role
-        for reading in readings:
-            if (origin, name, reading.period) in done or (origin == "url" and len(reading.period) < DAY_LENGTH):
-                continue
-            done.add((origin, name, reading.period))
-            features = [
-                f"field {kind}",
-                f"field {origin} {kind}",
-                f"field name={name.lower()}",
-                f"field {kind} values={min(periods_of_name[name], 3)} first={name not in names_done}",
-                f"field {origin == 'url'} form={field.mention.form}",
-                f"field timed={field.mention.clock is not None}",
-                f"reading {reading.likelihood}",
-                *agreement.features(reading, kind),
-            ]
-            if origin != "url":
-                features += [f"field word={word}" for word in words_of_name(name)]
-            if field.owner:
-                features.append(f"field owner={field.owner}")
-            yield Option(
-                reading.period,
-                "url" if origin == "url" else "metadata",
-                field.value if origin == "url" else f"{name}={field.value}",
-                f"{origin}:{field.owner}:{name}",
-                reading.instant,
-                reading.order,
-                -2 - number if len(readings) > 1 else -1,
-                None,
-                features,
-            )
-        names_done.add(name)
 
 
 def _sighting_options(
-    evidence: Evidence, seen: list[tuple[int, list[Resolved]]], runs: dict[str, list[int]], agreement: Agreement
+    evidence: Evidence, seen: list[tuple[int, Wording, list[Resolved]]], runs: dict[str, list[int]], agreement: Agreement
 ) -> Iterator[Option]:
     surroundings = Surroundings(evidence, runs)
-    for index, readings in seen:
-        if not readings:
-            continue
+    for index, wording, readings in seen:
         sighting = evidence.sightings[index]
-        cue, words, shared = surroundings.describe(index)
+        shared = surroundings.features(index, wording)
         kind = "attribute" if sighting.attribute else "text"
         for reading in readings:
             yield Option(
                 reading.period,
                 "metadata" if sighting.attribute else "text",
-                words,
-                f"{sighting.slot}|{cue}",
+                wording.words,
+                f"{sighting.slot}|{wording.cue}",
                 reading.instant,
                 reading.order,
                 index if len(readings) > 1 else -1,
                 (sighting.start, sighting.end),
-                [*shared, f"reading {reading.likelihood}", *agreement.features(reading, kind, cue)],
+                [*shared, *agreement.features(reading, readings[0], kind, wording.cue)],
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from webdate_spark.dates.article import Article
 from webdate_spark.dates.candidate import Candidate
 from webdate_spark.dates.evidence import Evidence
-from webdate_spark.dates.loading import load_date_model
+from webdate_spark.dates.loading import DateModel, load_date_model
 from webdate_spark.dates.vote import Dated, vote
 from webdate_spark.dates.weigh import weigh
 from webdate_spark.page import Page
@@ -22,8 +22,8 @@ class DateScan(NamedTuple):
 class DateFinder:
     """Holds the model, so the driver makes one and broadcasts it."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.model = load_date_model(settings.dates)
+    def __init__(self, settings: Settings, model: DateModel | None = None) -> None:
+        self.model = model or load_date_model(settings.dates)
         self.paper = self.model.method != "default"
 
     def scan(self, page: Page) -> DateScan:

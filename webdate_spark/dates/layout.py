@@ -2,16 +2,16 @@
 
 from bisect import bisect_left
 from functools import lru_cache
-from itertools import compress
 from typing import NamedTuple
 
 from webdate_spark.dates.words import regions_of, words_of_name
 from webdate_spark.page import Page
+from webdate_spark.page.flat import LONG_STRING, FlatText
 from webdate_spark.page.tree import Element
 
 _HEADINGS = ("h1", "h2", "h3")
 _MAX_HEADINGS = 60
-_PARAGRAPH_LENGTH = {True: 40, False: 100}  # by whether the page is in a CJK language
+_PARAGRAPH_LENGTH = 100
 _MAX_NAME = 120
 
 
@@ -43,8 +43,7 @@ class Layout:
         self.headline, self.headline_kind = _headline(page)
         span = flat.span_of(self.headline) if self.headline else None
         self.headline_start, self.headline_end = span or (0, 0)
-        is_long = _PARAGRAPH_LENGTH[page.language in ("ja", "zh", "ko")].__le__
-        self._paragraph_starts = list(compress(flat.starts, map(is_long, map(len, flat.strings))))
+        self._paragraph_starts = _paragraph_starts(flat, LONG_STRING if page.is_japanese else _PARAGRAPH_LENGTH)
         self.paragraphs = len(self._paragraph_starts)
         self._places: dict[Element, Place] = {}
         anchor = self.headline or page.body
@@ -71,6 +70,15 @@ class Layout:
                 (label, *place.labels[:2]), regions, place.steps_up + 1, place.steps_down, link
             )
         return place
+
+
+def _paragraph_starts(flat: FlatText, length: int) -> list[int]:
+    starts, end = [], 0
+    for string in flat.long_strings:
+        if len(string) >= length:
+            starts.append(start := flat.text.find(string[:LONG_STRING], end))
+            end = start + len(string)
+    return starts
 
 
 def _label_of(element: Element) -> Label:
@@ -106,6 +114,8 @@ def _headline(page: Page) -> tuple[Element | None, str]:
         length = len(text) * (1.5 if tag == "h1" else 1)
         if length > best_length and (text[:24] in titles or text[-24:] in titles):
             best, best_length = heading, length
+            if tag == "h1" and length * 3 > len(titles):
+                break
     if best and best_length * 6 > len(titles):
         return best, "title"
     if len(page.title) > 12 and (offset := page.flat.text.find(page.title[: max(12, len(page.title) // 2)])) >= 0:

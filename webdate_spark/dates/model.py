@@ -28,16 +28,16 @@ class DefaultModel:
             True: [_for_japanese(body[field]) for field in FIELDS],
         }
 
-    def weights(self, language: str | None) -> list[Weights]:
+    def weights(self, japanese: bool) -> list[Weights]:
         """For publication and for update."""
-        return self._weights[language == "ja"]
+        return self._weights[japanese]
 
     def candidates(self, evidence: Evidence) -> list[Candidate]:
         options = options_of(evidence)
-        return self.score(options, page_features(evidence), evidence.page.language) if options else []
+        return self.score(options, page_features(evidence), evidence.page.is_japanese) if options else []
 
-    def score(self, options: list[Option], undated: list[str], language: str | None) -> list[Candidate]:
-        published, modified = self.weights(language)
+    def score(self, options: list[Option], undated: list[str], japanese: bool) -> list[Candidate]:
+        published, modified = self.weights(japanese)
         no_publication, no_update = published.margin(undated), modified.margin(undated)
         scored = []
         for period, source, words, slot, instant, order, ambiguity, _, features in options:

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from webdate_spark.dates.candidate import DAY_LENGTH
-from webdate_spark.dates.weigh import Ballot
+from webdate_spark.dates.ballot import Ballot
 
 # Sums are compared at this precision, so that the order of adding cannot decide a vote.
 SUM_DIGITS = 6

@@ -1,78 +1,13 @@
 """Candidates to ballots. Every rule on which date wins is here; the vote only adds them up."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from enum import IntEnum
-from typing import NamedTuple
 
-from webdate_spark.dates.candidate import DAY_LENGTH, Candidate
-from webdate_spark.dates.zones import days_on_earth
-from webdate_spark.models.linear import softmax
-
-# A visible date this plausible moves an instant to its own day.
-_SHOWN_MARGIN = -1.0
-
-
-class Rank(IntEnum):
-    MODEL = 0
-    LEARNED_TEMPLATE = 1
-    TEMPLATE = 2
-    FEED = 3
-
-
-class Ballot(NamedTuple):
-    #: "published" or "modified".
-    field: str
-    #: None is a ballot for "no date".
-    period: str | None
-    rank: int
-    weight: float
-    margin: float
-    source: str | None = None
-    evidence: str | None = None
-    instant: datetime | None = None
+from webdate_spark.dates.ballot import Ballot, ballot_for
+from webdate_spark.dates.candidate import Candidate
+from webdate_spark.dates.model_ballots import model_ballots
 
 
 def weigh(candidates: Sequence[Candidate], paper: bool = False) -> list[Ballot]:
     if paper:
-        return [
-            _ballot("published", candidate, 1.0, candidate.margin) for candidate in candidates if candidate.margin > 0
-        ]
-    days = [candidate for candidate in candidates if len(candidate.period) == DAY_LENGTH]
-    published = _model_ballots("published", days, [candidate.margin for candidate in days])
-    # A month or a year is all that is known only when no day wins.
-    partial = max((c for c in candidates if len(c.period) < DAY_LENGTH), key=lambda c: c.margin, default=None)
-    if partial and partial.margin > 0:
-        published[-1] = _ballot("published", partial, published[-1].weight, 0.0)
-    first = max(published, key=lambda ballot: ballot.weight).period or ""
-    updates = [candidate for candidate in days if candidate.period >= first]
-    return published + _model_ballots("modified", updates, [candidate.modified_margin for candidate in updates])
-
-
-def _model_ballots(field: str, candidates: list[Candidate], margins: list[float]) -> list[Ballot]:
-    """One per candidate, then one for "no date"; their weights are probabilities."""
-    *weights, undated = softmax([*margins, 0.0])
-    ballots = [_ballot(field, *scored) for scored in zip(candidates, weights, margins, strict=True)]
-    return [*_on_the_shown_day(ballots), Ballot(field, None, Rank.MODEL, undated, 0.0)]
-
-
-def _ballot(field: str, candidate: Candidate, weight: float, margin: float) -> Ballot:
-    return Ballot(
-        field, candidate.period, Rank.MODEL, weight, margin, candidate.source, candidate.evidence, candidate.instant
-    )
-
-
-def _on_the_shown_day(ballots: list[Ballot]) -> list[Ballot]:
-    """The day that readers see wins over an instant within a day of it, and takes that instant as its time."""
-    shown = max((ballot for ballot in ballots if ballot.source == "text"), key=lambda b: b.margin, default=None)
-    if shown is None or shown.margin < _SHOWN_MARGIN:
-        return ballots
-    return [
-        ballot._replace(period=shown.period, source=shown.source, evidence=shown.evidence)
-        if ballot.period != shown.period
-        and ballot.source != "text"
-        and ballot.instant
-        and shown.period in days_on_earth(ballot.instant)
-        else ballot
-        for ballot in ballots
-    ]
+        return [ballot_for("published", each, 1.0, each.margin) for each in candidates if each.margin > 0]
+    return model_ballots(candidates)

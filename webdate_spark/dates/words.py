@@ -12,7 +12,7 @@ _LISTS = {
 
 _KIND_OF_CUE = {word: kind for kind, words in _LISTS["cues"].items() for word in words}
 _UNSPACED_CUES = sorted((word for word in _KIND_OF_CUE if word[0] >= "\u3000"), key=len, reverse=True)
-_WORD = re.compile("[a-zà-žа-яі\u0621-\u064a]+|©|" + "|".join(_UNSPACED_CUES))
+_WORD = re.compile("[a-zà-žа-яі\u0621-\u064a]+|©|" + "|".join(map(re.escape, _UNSPACED_CUES)))
 _REGION_STARTS = {region: tuple(starts) for region, starts in _LISTS["regions"].items()}
 _NAME_WORD = re.compile("[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 

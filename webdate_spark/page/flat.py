@@ -10,6 +10,10 @@ from webdate_spark.page.tree import Element, Node, text_nodes
 
 # Stands between text nodes. `\s` and `str.split` take it for white space.
 SEPARATOR = "\x1f"
+LONG_STRING = 40
+
+# Most pages need a few look-ups, which cost less than building an index.
+_LOOKUPS_WITHOUT_INDEX = 6
 
 
 class FlatText:
@@ -20,6 +24,15 @@ class FlatText:
         #: One stripped string per text node, in document order; many are empty.
         self.strings = list(map(str.strip, root.strings))
         self.text = SEPARATOR.join(self.strings)
+        if self.text.count(SEPARATOR) >= len(self.strings):
+            self.strings = [string.replace(SEPARATOR, " ") for string in self.strings]
+            self.text = SEPARATOR.join(self.strings)
+        self._lookups = self._last_offset = self._last_index = 0
+
+    @cached_property
+    def long_strings(self) -> list[str]:
+        """Those long enough to be prose."""
+        return [string for string in filter(None, self.strings) if len(string) >= LONG_STRING]
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -35,18 +48,30 @@ class FlatText:
         return dict(zip(self.nodes, count(), strict=False))
 
     def index_at(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
+        if offset < self._last_offset:
+            return bisect_right(self.starts, offset) - 1
+        self._last_index += self.text.count(SEPARATOR, self._last_offset, offset)
+        self._last_offset = offset
+        return self._last_index
 
     def element_at(self, offset: int) -> Element:
         return cast(Element, self.nodes[self.index_at(offset)].parent)
 
     def span_of(self, element: Element) -> tuple[int, int] | None:
-        """Where the element's text lies in `text`; None when it has none."""
+        """Where the text of an element of the body lies in `text`; None when it has none."""
         nodes = text_nodes(element)
-        first = self._index_of_node.get(nodes[0]) if nodes else None
-        if first is None:
+        if not nodes:
             return None
-        return self.starts[first], self.starts[first + len(nodes)] - 1
+        self._lookups += 1
+        try:
+            if self._lookups > _LOOKUPS_WITHOUT_INDEX:
+                first = self._index_of_node[nodes[0]]
+                return self.starts[first], self.starts[first + len(nodes)] - 1
+            first = self.nodes.index(nodes[0])
+        except (KeyError, ValueError):
+            return None
+        start = sum(map(len, self.strings[:first])) + first
+        return start, start + sum(map(len, self.strings[first : first + len(nodes)])) + len(nodes) - 1
 
 
 def readable(text: str) -> str:

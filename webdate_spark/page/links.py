@@ -27,7 +27,7 @@ class Place:
         self.folder = folder_of(self.path)
         #: The folder that holds the whole site: `/`, or the user's on a shared host.
         self.root = (site or "")[len(host) :] + "/"
-        self._origins = (f"https://{host}/", f"http://{host}/") if host else ()
+        self.origin = f"{'http' if url and url.startswith('http:') else 'https'}://{host}/"
         self._base: str | None = self.path
         self._base_folder = self.folder
         if base and (moved := self.resolve(base.strip())) != "":
@@ -35,8 +35,6 @@ class Place:
 
     def resolve(self, href: str) -> str | None:
         """The path on this host; None for another host, and an empty string for what is no link to a page."""
-        if href.startswith(self._origins):
-            return href[href.index("/", 8) :]
         if href.startswith(_WEB):
             # The cheap test spares nearly every external link the exact one.
             own = self.host in href.lower() and self.host and (host_of(href) or "").removeprefix("www.") == self.host
@@ -60,7 +58,10 @@ class Place:
 
     def key(self, path: str) -> str:
         """Equal for the spellings of one path."""
-        return normalize_url(f"//{self.host or '_'}{path}") or ""
+        host, lower = self.host or "_", path.lower()
+        if "?" in path or "%" in path or "#" in path or "/index." in lower or "/default." in lower:
+            return normalize_url(f"//{host}{path}") or ""
+        return host + path.rstrip().rstrip("/")
 
 
 class Links(NamedTuple):
@@ -75,31 +76,40 @@ class Links(NamedTuple):
     text: str
 
 
-def read_links(page: Page, base: str | None = None) -> Links:
-    """`base` is the `href` of the page's `<base>`. Raises PageError past `limits.max_links`."""
-    elements = list(page.body.iter_elements(("a", "area")))
-    if len(elements) > page.limits.max_links:
-        raise PageError("max_links", f"the page has {len(elements):,} links; the limit is {page.limits.max_links:,}")
+def read_links(page: Page, anchors: list[Element], base: str | None) -> Links:
+    """Sort the `<a>` and `<area>` elements; `base` is the `href` of `<base>`. Raises PageError past `max_links`."""
+    if len(anchors) > page.limits.max_links:
+        raise PageError("max_links", f"the page has {len(anchors):,} links; the limit is {page.limits.max_links:,}")
     place = Place(page.url, page.site, base)
-    resolve, folder, root = place.resolve, place.folder, place.root
+    folder, root, origin, host = place.folder, place.root, place.origin, place.host
     # A folder such as `/~user/` or `/日記/` has several spellings.
-    escaped = "%" in folder or not folder.isascii()
+    plain_folder = unquote(folder) if "%" in folder or "~" in folder or not folder.isascii() else None
+    cut = len(origin) - 1
     down, up, texts = [], [], []
     external = mail = 0
-    for element in elements:
-        href = element.attr("href")
+    for anchor in anchors:
+        href = anchor.attr("href")
         if href is None:
             continue
-        texts.append(element.text)
-        path = resolve(href.strip())
+        texts.append(anchor.text)
+        # The three commonest forms are told apart here: a call per link would double the cost.
+        path: str | None
+        if href[: cut + 1] == origin:
+            path = href[cut:]
+        elif href[:1] == "/" != href[1:2] and not base:
+            path = href
+        elif href[:8] == "https://" and host not in href.lower():
+            path = None
+        else:
+            path = place.resolve(href.strip())
         if path is None:
             external += 1
         elif not path:
             mail += href.lstrip()[:7].lower() == "mailto:"
-        elif path.startswith(folder) or ((escaped or "%7" in path) and unquote(path).startswith(unquote(folder))):
-            down.append((path, element))
-        elif path.startswith(root) or (unquote(path) + "/").startswith(root):
-            up.append((path, element))
+        elif path.startswith(folder) or (plain_folder and unquote(path).startswith(plain_folder)):
+            down.append((path, anchor))
+        elif root == "/" or (unquote(path) + "/").startswith(root):
+            up.append((path, anchor))
         else:
             external += 1
     return Links(place, down, up, external, mail, "".join(texts))

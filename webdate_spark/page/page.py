@@ -13,7 +13,7 @@ from webdate_spark.settings import DEFAULTS
 from webdate_spark.settings.limits import Limits
 from webdate_spark.urls import site_of
 
-_UNSHOWN_TAGS = ("script", "style", "svg", "template", "select", "noembed", "iframe", "noframes", "title", "meta")
+_UNSHOWN = "script,style,svg,template,select,noembed,title"
 _MAX_TITLE = 1_000
 
 
@@ -40,33 +40,25 @@ class Page:
             raise PageError("not_html", "the body is binary data")
         #: Without scripts, styles, SVG, templates and drop-down lists.
         self.tree = parse(self.html, limits.max_nesting)
-        self.root = cast(Element, self.tree.root)
-        self.title = ""
+        self.root = root = cast(Element, self.tree.root)
+        title = next((found for found in root.iter_elements("title") if found.namespace.value == "html"), None)
+        self.title = readable(title.text)[:_MAX_TITLE] if title else ""
+        self._open_frame_fallbacks()
         #: Taken out of the tree; they keep their attributes and text.
-        self.scripts: list[Element] = []
-        self.meta_elements: list[Element] = []
-        self._take_out_unshown()
-        self.body = self.root.find("body") or self.root
+        self.scripts = list(root.iter_elements("script"))
+        self.meta_elements = list(root.iter_elements("meta"))
+        root.remove(_UNSHOWN)
+        self.body = root.find("body") or root
 
-    def _take_out_unshown(self) -> None:
-        for element in list(self.root.iter_elements(_UNSHOWN_TAGS)):
-            tag = element.tag
-            if tag == "meta":
-                self.meta_elements.append(element)
-            elif tag == "iframe":
+    def _open_frame_fallbacks(self) -> None:
+        """The parser keeps the markup inside these as text. That of `noframes` is all that a frameset says."""
+        for element in list(self.root.iter_elements(("iframe", "noframes"))):
+            if element.tag == "iframe":
                 element.clear()
-            elif tag == "noframes":
-                # The parser keeps its markup as text, and it is all that a frameset says.
+            else:
                 markup = element.text
                 element.tag = "div"
                 element.set_inner_html(markup)
-                element.remove("script, style")
-            else:
-                if tag == "script":
-                    self.scripts.append(element)
-                elif tag == "title" and not self.title and element.namespace.value == "html":
-                    self.title = readable(element.text)[:_MAX_TITLE]
-                element.extract()
 
     @cached_property
     def site(self) -> str | None:
@@ -101,7 +93,14 @@ class Page:
 
     @cached_property
     def language(self) -> str | None:
-        return detect_language(self.flat.strings, self.title, self.declared_language)
+        return detect_language(self.flat, self.title, self.declared_language)
+
+    @cached_property
+    def is_japanese(self) -> bool:
+        """As `language == "ja"`, but nearly free on a page with none of the commonest Japanese characters."""
+        text = self.flat.text
+        may_be = self.declared_language[:1] in ("j", "J") or "の" in text or "ン" in text or "日" in text or "ー" in text
+        return may_be and self.language == "ja"
 
     @cached_property
     def text(self) -> str:

@@ -28,7 +28,7 @@ def _scanner(part: str) -> tuple[BytesAhoCorasick, list[list[str]]]:
     for name, cue in cue_table().items():
         for word in cue["words"].split("|") if part in cue["where"] else ():
             cues_of[word.encode()].append(name)
-    return BytesAhoCorasick(list(cues_of), implementation=Implementation.DFA), list(cues_of.values())
+    return BytesAhoCorasick(list(cues_of), implementation=Implementation.ContiguousNFA), list(cues_of.values())
 
 
 _known_features = cache(cue_features)
@@ -37,7 +37,8 @@ _known_features = cache(cue_features)
 def find_cues(part: str, text: str) -> list[str]:
     scanner, cues_of = _scanner(part)
     matches = scanner.find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
-    if not matches:
-        return []
-    counts = Counter(chain.from_iterable(cues_of[word] for word in sorted({match[0] for match in matches})))
+    counts: dict[str, int] = {}
+    for word in sorted({match[0] for match in matches}):
+        for cue in cues_of[word]:
+            counts[cue] = counts.get(cue, 0) + 1
     return [feature for cue, words in counts.items() for feature in _known_features(cue, part, words)]

@@ -5,14 +5,14 @@ from math import log1p
 from webdate_spark.quality.cues import find_cues
 from webdate_spark.quality.reading import Reading
 
-_OPENING_CHARACTERS = 700
+_LONGEST_CHARACTERS = 500
 _MANY_LINKS = 8
 
 
 def class_features(reading: Reading) -> list[str]:
     """Features that are present or absent: cue words by part of the page, and the page's shape."""
     page, place = reading.page, reading.links.place
-    body = reading.running_text[-_OPENING_CHARACTERS:] + reading.sample
+    body = reading.running_text[-_LONGEST_CHARACTERS:] + reading.sample
     return [
         "bias",
         *find_cues("title", f" {page.title} "),
@@ -60,11 +60,13 @@ def _shape(reading: Reading) -> list[str]:
 
 def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float]:
     """Each lies between 0 and about 1. `features` are the page's `class_features`."""
-    text = reading.running_text[-6_000:]
+    text = reading.running_text[-2_500:]
     sentences = (text.count("。") + text.count("．") + text.count(". ")) * len(reading.running_text) / max(len(text), 1)
 
+    names = " ".join(features)
+
     def cue_share(cue: str) -> float:
-        return min(sum(feature.startswith(cue) for feature in features) / 3, 1.0)
+        return min(names.count(cue) / 3, 1.0)
 
     return {
         "bias": 1.0,

@@ -42,4 +42,6 @@ class Judge:
 
     def signature(self, page: Page) -> dict[str, Any]:
         """What grouping needs, as `staged.SIGNATURE`."""
-        return signature(_reading_of(page), self._group_links)
+        reading = _reading_of(page)
+        _reading_of.cache_clear()
+        return signature(reading, self._group_links)

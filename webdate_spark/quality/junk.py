@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import filterfalse
 from unicodedata import normalize
 
 from webdate_spark.quality.reading import Reading, text_size
@@ -17,16 +18,16 @@ _WALL = 1_300
 _NEXT_TO_NOTHING = 45
 _FEW_LINK_WORDS = 200
 _CHAT_LINES = 8
+_CHAT_SAMPLE = 1_000
 
 _TITLE_PARTS = re.compile(r"\s[-–—·•»:]+\s|[|｜]|::|:\s")
 _ORNAMENT = re.compile(r"^[\W_]+|[\W_]+$")
 _SENTENCE = re.compile(r"[。．！？]|\w \w+ \w+[.!?]|(?:ます|です|した|さい)\b")
-_REFRESH = re.compile(r"\s*(?:[12]?\d|30)(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?\s*['\"]?[^\s'\"]", re.IGNORECASE)
+_REFRESH = re.compile(r"\s*(\d{1,4})(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?\s*['\"]?[^\s'\"]", re.IGNORECASE)
 _SCRIPT_REDIRECT = re.compile(r"location(?:\.href)?\s*=\s*['\"]|location\.replace\(")
 _TIME = re.compile(r":[0-5]\d(?<=\d:\d\d)(?::[0-5]\d)?")
-_SPEAKER = re.compile(
-    r"(?:^|[\x1f\n\]\d] ?)(?:<[@+]?[\w|^`-]{2,20}>|\([\w-]{2,20}\) |[^\s<>]{1,12}[ \x1f]?[>＞][ \x1f　])"
-)
+_SPEAKER = re.compile(r"<[@+]?[\w|^`-]{2,20}>|\b\w{1,12}(?=[ \x1f]{0,3}[>＞][ \x1f　])")
+_CHAT_WORDS = ("chat", "チャット", "irc", "slack", "discord", "gitter")
 _NOTICES: tuple[Reason, ...] = ("not_found", "blocked", "ad", "closed", "moved", "under_construction")
 
 
@@ -122,54 +123,59 @@ def _shows(reading: Reading, reason: Reason) -> bool:
     if reading.prose_size >= _NOTICE_ALONE:
         return False
     if reason == "moved":
-        return bool(_REFRESH.match(page.meta.get("refresh", ""))) or (
+        # A picture that is shown for a while is a title page.
+        refresh = _REFRESH.match(page.meta.get("refresh", ""))
+        return bool(refresh and int(refresh[1]) <= (1 if reading.elements["img"] else 30)) or (
             reading.size < _FEW_LINK_WORDS
             and any(len(code := script.text) < 300 and _SCRIPT_REDIRECT.search(code) for script in page.scripts)
         )
     if reason == "blocked":
-        return reading.size < _NOTICE_ALONE and page.body.select_one("input[type=password i]") is not None
+        field = page.body.select_one("input[type=password i]") if 0 < reading.size < _NOTICE_ALONE else None
+        return field is not None and not field.closest("[hidden], [style*=none], [id*=hidden]")
     return reason == "ad" and bool(_phrases()["ad.host"].match(reading.links.place.host))
 
 
 def _lack_of_text(reading: Reading) -> Iterator[Reason]:
-    if reading.link_size > _FEW_LINK_WORDS or reading.prose_size > _NOTICE_ALONE // 2:
-        return
-    prose = " ".join(string for string in reading.strings if string not in reading.links.text)
-    if _phrases()["empty.sentence"].search(_plain(prose)):
-        prose = " ".join(
-            string for string in reading.strings if not _phrases()["empty.sentence"].search(_plain(string))
-        )
-    prose = _phrases()["empty.footer"].sub("", prose)
-    if text_size(prose) > _NEXT_TO_NOTHING or _SENTENCE.search(prose):
+    if reading.link_size > 2 * _FEW_LINK_WORDS or reading.prose_size > _NOTICE_ALONE // 2:
         return
     if any("//" not in (frame.attr("src") or "//") for frame in reading.elements["iframe"]):
         return
-    is_menu = sum(bool(link.text.strip()) for _, link in reading.links.down) + reading.links.external > 5
-    if is_menu and reading.link_size:
+    phrases = _phrases()
+    strings = [_plain(string) for string in reading.strings if string not in reading.links.text]
+    prose = phrases["empty.footer"].sub("", " ".join(filterfalse(phrases["empty.script"].search, strings)))
+    labels = [_plain(link.text) for link in reading.elements["a"]]
+    # Links that offer something make a menu; links that only lead back or onward do not.
+    offers = text_size("".join(filterfalse(phrases["empty.navigation"].search, labels)))
+    if max(text_size(prose), offers) > _NEXT_TO_NOTHING or _SENTENCE.search(prose):
         return
     if reading.elements["img"] or reading.page.body.select_one("embed, object, video"):
         yield "image_only"
-    elif text_size(prose) + reading.link_size <= _NEXT_TO_NOTHING // 2 + (
-        reading.link_size if not prose.strip() else 0
-    ):
+    elif not offers and text_size(prose) <= _NEXT_TO_NOTHING // 3:
         yield "empty"
 
 
 def _is_chat(reading: Reading) -> bool:
-    """Many short timed or signed lines, on a page that shows other signs of a chat room."""
+    """Many timed lines on a page named as a chat, or a few speakers taking turns. Questions and answers are none."""
     phrases = _phrases()
     text = reading.page.flat.text
-    middle = text[max(len(text) // 2 - 1_500, 0) :][:3_000]
-    times = len(_TIME.findall(middle))
-    if times < _CHAT_LINES // 2 and middle.count(">") + middle.count("＞") < _CHAT_LINES:
-        return False
     name = f"{reading.page.title} {reading.links.place.path}".lower()
+    is_named = (
+        any(map(name.__contains__, _CHAT_WORDS))
+        and phrases["chat.name"].search(name)
+        and not phrases["article.name"].search(name)
+    )
+    middle, reach = len(text) // 2, _CHAT_SAMPLE * (20 if is_named else 1)
+    sample = text[max(middle - reach, 0) : middle + reach]
+    if not is_named and sample.count(":") < _CHAT_LINES and sample.count(">") + sample.count("＞") < _CHAT_LINES:
+        return False
     if phrases["chat.questions"].search(name):
         return False
-    speakers = _SPEAKER.findall(middle)
-    is_named = phrases["chat.name"].search(name) and not phrases["article.name"].search(name)
-    comings_and_goings = len(phrases["chat.event"].findall(middle))
-    if times < _CHAT_LINES // 2:
-        return len(speakers) >= _CHAT_LINES and "</" not in middle and bool(is_named or comings_and_goings)
-    has_turns = len(speakers) >= _CHAT_LINES and len(speakers) / 2 <= times and "</" not in middle
-    return comings_and_goings > 1 or has_turns or bool(is_named and times >= _CHAT_LINES)
+    times = len(_TIME.findall(sample))
+    if is_named and times >= max(_CHAT_LINES, len(sample) / _CHAT_SAMPLE) and not reading.elements["pre"][2:]:
+        return True
+    events = len(phrases["chat.event"].findall(sample))
+    if not (is_named or events or times >= _CHAT_LINES):
+        return False
+    speakers = _SPEAKER.findall(sample) if "</" not in sample else []
+    takes_turns = len(speakers) >= _CHAT_LINES and 1 < len(set(speakers)) <= len(speakers) * 2 / 3
+    return takes_turns or (events > 1 and times >= _CHAT_LINES // 2)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from webdate_spark.models.files import SHIPPED, Folder, load_model, save_model
@@ -33,17 +34,20 @@ class QualityModel:
         save_model(folder, KIND, asdict(self))
 
     @cached_property
-    def _heads(self) -> dict[str, list[Weights]]:
-        return {column: [Weights(self.classes[name]) for name in names] for column, names in CLASSES.items()}
+    def _rows(self) -> dict[str, tuple[float, ...]]:
+        """Each feature's weights for all classes at once: one look-up a feature, in place of one a class."""
+        heads = [self.classes[name] for names in CLASSES.values() for name in names]
+        return {feature: tuple(head.get(feature, 0.0) for head in heads) for feature in set().union(*heads)}
 
     def classify(self, features: Sequence[str]) -> dict[str, Any]:
         """`creator`, `purpose`, and `content`: its best class, then any other that is more likely than not."""
+        margins = map(sum, zip(*filter(None, map(self._rows.get, features)), strict=True))
         ranked = {
-            column: sorted(zip([-head.margin(features) for head in heads], CLASSES[column], strict=True))
-            for column, heads in self._heads.items()
+            column: sorted(zip(islice(margins, len(names)), names, strict=True), reverse=True)
+            for column, names in CLASSES.items()
         }
         best, *rest = ranked["content"]
-        content = [best[1], *(name for loss, name in rest if loss < 0 and name != "other")]
+        content = [best[1], *(name for margin, name in rest if margin > 0 and name != "other")]
         return {"creator": ranked["creator"][0][1], "purpose": ranked["purpose"][0][1], "content": content}
 
     def usefulness_of(self, signals: Mapping[str, float], faults: Sequence[str]) -> float:

@@ -8,7 +8,7 @@ from webdate_spark.page.flat import readable
 from webdate_spark.page.links import read_links
 from webdate_spark.page.tree import Element
 
-_TAGS = ("img", "h1", "link", "base", "frame", "iframe", "pre", "ol", "table")
+_TAGS = ("a", "area", "img", "h1", "link", "base", "frame", "iframe", "pre", "ol", "table")
 _SPACE = b" \t\r\n\x1f\x0c"
 _PARAGRAPH_CHARACTERS = 40
 _HEAD_CHARACTERS = 300
@@ -25,11 +25,12 @@ class Reading:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.elements: dict[str, list[Element]] = {tag: [] for tag in _TAGS}
+        elements: dict[str, list[Element]] = {tag: [] for tag in _TAGS}
         for element in page.root.iter_elements(_TAGS):
-            self.elements[element.tag].append(element)
-        bases = self.elements["base"]
-        self.links = read_links(page, bases[0].attr("href") if bases else None)
+            elements[element.tag].append(element)
+        self.elements = elements
+        bases = elements["base"]
+        self.links = read_links(page, elements["a"] + elements["area"], bases[0].attr("href") if bases else None)
 
         text = page.flat.text
         encoded = text.encode(errors="replace")
@@ -44,6 +45,8 @@ class Reading:
         #: The text nodes long enough to be running text, shortest first.
         self.paragraphs = self.by_length[bisect_left(self.by_length, _PARAGRAPH_CHARACTERS, key=len) :]
         self.running_text = " ".join(self.paragraphs)
+        #: The start of each of the longest text nodes, which menus and footers seldom reach.
+        self.sample = " ".join([string[:160] for string in self.by_length[:-17:-1]])
         self.running_size = len(self.running_text.encode(errors="replace"))
 
     @property
@@ -54,12 +57,7 @@ class Reading:
     def headings(self) -> list[str]:
         return [readable(element.text[:400]) for element in self.elements["h1"][:3]]
 
-    @cached_property
-    def sample(self) -> str:
-        """The start of each of the longest text nodes, which menus and footers seldom reach."""
-        return " ".join([string[:160] for string in self.by_length[:-17:-1]])
-
-    @cached_property
+    @property
     def edges(self) -> str:
         """The header and the footer, where a page names its maker."""
         return " ".join(self.strings[:20])[:_HEAD_CHARACTERS] + " " + " ".join(self.strings[-25:])[-_FOOT_CHARACTERS:]

@@ -15,11 +15,12 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _RELATIONS = {"prev": "previous", "previous": "previous", "next": "next"}
-_PAGE_NUMBER = re.compile(r"(.*?)([-_/]|/page/|[?&](?:page|p|pg)=)(\d{1,3})(\.\w+)?")
+_AFTER_NAME = re.compile(r"(?:[-_]?\d{1,3})?(?:[./?].*)?$")
+_PAGE_NUMBER = re.compile(r"([-_/]|/page/|[?&](?:page|p|pg)=)(\d{1,3})(\.\w+)?$")
 
 
-def neighbours(reading: Reading, key: str) -> tuple[str | None, str | None]:
-    """Their keys; `key` is the page's own."""
+def neighbours(reading: Reading, key: str, is_post: bool) -> tuple[str | None, str | None]:
+    """Their keys; `key` is the page's own. A post's neighbours can only be its own further pages."""
     links = reading.links
     place = links.place
     paths: dict[str, str] = {}
@@ -28,14 +29,21 @@ def neighbours(reading: Reading, key: str) -> tuple[str | None, str | None]:
         if side and (path := place.resolve((link.attr("href") or "").strip())):
             paths.setdefault(side, path)
     if not paths:
-        shelf = place.path[: place.path.rstrip("/").rfind("/") + 1]
-        near = links.down + [link for link in links.up if link[0].startswith(shelf)]
-        for path, element in near if len(near) <= 2 * _LINKS_READ else near[:_LINKS_READ] + near[-_LINKS_READ:]:
+        start = place.path[: place.path.rstrip("/").rfind("/") + 1]
+        if is_post:
+            start += _AFTER_NAME.sub("", place.path[len(start) :][:200])
+        near = links.down + links.up if len(start) < len(place.folder) else links.down
+        for path, element in at_the_ends([link for link in near if link[0].startswith(start)]):
             if side := _side_of(element):
                 paths.setdefault(side, path)
     previous, following = (place.key(paths[side]) if side in paths else None for side in ("previous", "next"))
     previous = previous or _linked_page_before(reading, key)
     return (None if previous == key else previous), (None if following == key else following)
+
+
+def at_the_ends(links: list[tuple[str, Element]]) -> list[tuple[str, Element]]:
+    """The first links and the last, where pagers and links back stand."""
+    return links if len(links) <= 2 * _LINKS_READ else links[:_LINKS_READ] + links[-_LINKS_READ:]
 
 
 def _side_of(link: Element) -> str | None:
@@ -50,11 +58,11 @@ def _side_of(link: Element) -> str | None:
 
 def _linked_page_before(reading: Reading, key: str) -> str | None:
     """For a pager of bare numbers: the URL with the number before this page's, if the page links to it."""
-    numbered = _PAGE_NUMBER.fullmatch(key[-200:])
-    if not numbered or int(numbered[3]) < 2:
+    numbered = _PAGE_NUMBER.search(key, max(len(key) - 16, 0))
+    if not numbered or int(numbered[2]) < 2:
         return None
-    start, mark, number, ending = numbered.groups("")
-    start = key[:-200] + start
+    mark, number, ending = numbered.groups("")
+    start = key[: numbered.start()]
     label = str(int(number) - 1)
     wanted = {f"{start}{mark}{label.zfill(len(number) if number[0] == '0' else 1)}{ending}"}
     if label == "1":

@@ -12,15 +12,16 @@ from xxhash import xxh3_64_intdigest
 from webdate_spark.page.links import folder_of
 from webdate_spark.page.tree import Element
 from webdate_spark.quality.reading import Reading
-from webdate_spark.quality.sequence import neighbours
+from webdate_spark.quality.sequence import at_the_ends, neighbours
 
 TITLE_WORDS = 2
 TEXT_WORDS = 4
 
-_UP_LINKS = 12
-_LABELS_READ = 24
+_UP_LINKS = 8
+_LABELS_READ = 12
 _SERIES_LENGTH = 3
 _HALF = 1 << 63
+_BIT = [1 << place for place in range(64 * TEXT_WORDS)]
 _DIGITS = re.compile(r"\d+")
 _NUMBERED_LABEL = re.compile(
     r"\s*(?:第\s*[\d一二三四五六七八九十百]+|その[\d一二三四五六七八九十]|[(（]?\d{1,3}(?:[.．)）:：、章話回\s]|$)|[①-⑳]"
@@ -52,13 +53,16 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
     key = place.key(place.path)
     down = _distinct_pages(reading, links.down, max_links + 1)
     down.pop(key, None)
-    series, others = _split_series(list(down)[:max_links])
-    upward = [link for link in links.up if place.folder.startswith(link[0][: link[0].rfind("/")])]
+    shape, series, others = _split_series(list(down)[:max_links])
+    upward = [link for link in at_the_ends(links.up) if place.folder.startswith(link[0][: link[0].rfind("/")])]
+    is_post = _is_post(reading)
     frames = [place.resolve((frame.attr("src") or "").strip()) for frame in reading.elements["frame"][:_UP_LINKS]]
-    previous, following = neighbours(reading, key)
+    previous, following = neighbours(reading, key, is_post)
     name = place.path[len(place.folder) :].lower()
-    title = page.title[:80].lower()
+    title = page.title[:80].lower().encode(errors="replace").decode()
     is_index = bool(_INDEX_NAME.fullmatch(name))
+    # Most of the web is posts, whose words could not win them a place in a group.
+    terms = [] if is_post and not (is_index and down) else _frequent_terms(f"{title} {reading.sample[:300].lower()}")
     return {
         "key": _hash(key),
         "folder": _hash(place.key(place.folder)),
@@ -67,6 +71,8 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
         # Links to its own folder or below; the first `numbered_links` differ from others only in a number.
         "links": list(map(_hash, series + others)),
         "numbered_links": len(series),
+        # Their commonest URL without its numbers.
+        "series": _hash(shape),
         # Links to the pages of folders above.
         "up_links": list(map(_hash, _distinct_pages(reading, upward, _UP_LINKS))),
         "frames": [_hash(place.key(path)) for path in frames if path],
@@ -77,7 +83,7 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
         "is_home": is_index and place.folder == place.root,
         "is_contents": bool(_CONTENTS.search(f"{name} {title}")),
         # A post of a blog or a news site is complete in itself, whatever leads to it.
-        "is_post": _is_post(reading),
+        "is_post": is_post,
         # "About", "links", "what's new": a page of the site, and of no work on it.
         "is_site_page": bool(_SITE_PAGE.search(f"{name} {title[:20]}")),
         "down_share": len(links.down) / max(len(links.down) + len(links.up) + links.external, 1),
@@ -85,7 +91,7 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
         "link_text_share": reading.link_text_share,
         "style": _style(reading),
         "title_bits": _bits(map(add, title, title[1:]), TITLE_WORDS),
-        "text_bits": _bits(_frequent_terms(f"{title} {reading.sample[:600].lower()}"), TEXT_WORDS),
+        "text_bits": _bits(terms, TEXT_WORDS),
     }
 
 
@@ -114,14 +120,14 @@ def _stem(key: str) -> str:
     return f"{folder}/{_DIGITS.split(name.partition('.')[0], maxsplit=1)[0].rstrip('-_')}"
 
 
-def _split_series(keys: list[str]) -> tuple[list[str], list[str]]:
-    shapes = _DIGITS.sub("", "\0".join(keys)).split("\0")
+def _split_series(keys: list[str]) -> tuple[str, list[str], list[str]]:
+    shapes = "\0".join(keys).encode(errors="replace").translate(None, b"0123456789").split(b"\0")
     counts = Counter(shapes)
     series: list[str] = []
     others: list[str] = []
     for key, shape in zip(keys, shapes, strict=False):
         (series if counts[shape] >= _SERIES_LENGTH else others).append(key)
-    return series, others
+    return max(counts, key=counts.__getitem__).decode(), series, others
 
 
 def _numbered_label_share(reading: Reading, elements: list[Element]) -> float:
@@ -153,14 +159,12 @@ def _style(reading: Reading) -> int:
 
 
 def _frequent_terms(text: str) -> list[str]:
-    counts = Counter(_TERM.findall(text))
-    return sorted(counts, key=counts.__getitem__, reverse=True)[:_TERMS_KEPT]
+    terms = _TERM.findall(text)
+    return terms if len(terms) <= _TERMS_KEPT else [term for term, _ in Counter(terms).most_common()[:_TERMS_KEPT]]
 
 
 def _bits(items: Iterable[str], words: int) -> list[int]:
     """A set as `words` signed 64-bit numbers, so that Spark compares two with a few bit counts."""
     width = 64 * words
-    bits = 0
-    for item in items:
-        bits |= 1 << crc32(item.encode("utf-8", "replace")) % width
+    bits = sum(map(_BIT.__getitem__, {code % width for code in map(crc32, map(str.encode, items))}))
     return memoryview(bits.to_bytes(8 * words, "little")).cast("q").tolist()

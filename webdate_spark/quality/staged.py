@@ -16,6 +16,7 @@ SIGNATURE = pa.struct(
         ("shelf", pa.int64()),
         ("links", _KEYS),
         ("numbered_links", pa.int32()),
+        ("series", pa.int64()),
         ("up_links", _KEYS),
         ("frames", _KEYS),
         ("previous", pa.int64()),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _MAX_MONTHS = 40 * 12
 _MAX_LABELS = 12
+_MAX_TICKS = 7
 _HEAT_COLUMNS = 14
 # A few very old dates would squeeze all the others into a corner.
 _OUTLIER_SHARE = 0.005
@@ -35,8 +36,8 @@ class HeatTable(NamedTuple):
 
 def column_chart(columns: Sequence[Column]) -> ColumnChart:
     highest = max((sum(column.parts.values()) for column in columns), default=0) or 1
-    magnitude = 10 ** max(0, math.floor(math.log10(highest / 5)))
-    step = next(factor * magnitude for factor in (1, 2, 5, 10) if highest <= 5 * factor * magnitude)
+    magnitude = 10 ** max(0, math.floor(math.log10(highest / _MAX_TICKS)))
+    step = next(factor * magnitude for factor in (1, 2, 5, 10) if highest <= _MAX_TICKS * factor * magnitude)
     return ColumnChart(columns, list(range(0, highest + step, step)))
 
 

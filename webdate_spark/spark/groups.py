@@ -21,7 +21,10 @@ STATE_TABLE = "top_pages"
 _WINDOW_LIMIT = 1_000
 # A frame outranks any top page's claim, and that outranks the page before in a chain.
 _FRAME_RANK = 1_000
-_CHAIN_RANK = -1_000
+_PREVIOUS_RANK = -1_000
+_NEXT_RANK = -2_000
+# A page none of whose members was crawled tonight is a top page only if it passes the threshold by this much.
+_SURE_MARGIN = 1.5
 
 _ACCEPT_CHAIN = (
     "member_same_style = 1 AND NOT {child}.is_home AND NOT {child}.is_contents"
@@ -71,16 +74,17 @@ def _choose_parents(links: DataFrame) -> DataFrame:
     rank = (
         f"CASE WHEN is_frame THEN {_FRAME_RANK} "
         "WHEN is_down AND NOT is_previous AND top_margin > 0 AND member_margin > 0 THEN top_margin + member_margin "
-        f"WHEN is_next AND {_ACCEPT_CHAIN.format(child='target')} THEN {_CHAIN_RANK} "
-        f"WHEN is_previous AND {_ACCEPT_CHAIN.format(child='source')} THEN {_CHAIN_RANK + 1} END"
+        f"WHEN is_next AND {_ACCEPT_CHAIN.format(child='target')} THEN {_NEXT_RANK} "
+        f"WHEN is_previous AND {_ACCEPT_CHAIN.format(child='source')} THEN {_PREVIOUS_RANK} END"
     )
     claims = (
         links.selectExpr("*", f"{rank} AS rank")
         .where("position = 0 OR rank IS NOT NULL")
         .selectExpr(
             "site",
-            f"if(rank = {_CHAIN_RANK + 1}, source.key, target_key) AS key",
-            f"if(position > 0, struct(rank, if(rank = {_CHAIN_RANK + 1}, target_key, source.key) AS key), NULL) AS claim",
+            f"if(rank = {_PREVIOUS_RANK}, source.key, target_key) AS key",
+            f"if(position > 0, struct(rank, if(rank = {_PREVIOUS_RANK}, target_key, source.key) AS key), NULL) "
+            "AS claim",
             "if(position = 0 AND is_latest, "
             "struct(top_margin, source.url, source.shelf, linked < source.link_count AS has_unseen), NULL) AS own",
             "if(position = 0 AND page_id IS NOT NULL, struct(page_id, source.url, usefulness), NULL) AS capture",
@@ -129,8 +133,8 @@ def _describe_groups(pages: DataFrame) -> DataFrame:
     return described.selectExpr(
         "page_id",
         "if(key = head.key, capture_url, head.url) AS group_top",
-        "CASE WHEN key != head.key THEN 'member' WHEN size > 1 OR (top_margin > 0 AND has_unseen) THEN 'top' "
-        "ELSE 'alone' END AS group_role",
+        f"CASE WHEN key != head.key THEN 'member' WHEN size > 1 OR (top_margin > {_SURE_MARGIN} AND has_unseen) "
+        "THEN 'top' ELSE 'alone' END AS group_role",
         "if(size > 1, round((best + mean) / 2, 4), usefulness) AS group_usefulness",
     )
 

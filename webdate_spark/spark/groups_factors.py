@@ -6,9 +6,10 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from webdate_spark.quality.signature import TEXT_WORDS, TITLE_WORDS
+from webdate_spark.quality.staged import SIGNATURE
 
 # What both ends of a link are compared by.
-_COMPARED = ["key", "folder", "shelf", "stem", "style", "is_index", "is_home", "is_contents", "is_post", "is_site_page", "numbered_links", "numbered_share", "link_text_share", "down_share", "title_bits", "text_bits"]
+_COMPARED = [name for name in SIGNATURE.names if name not in ("links", "up_links", "frames", "previous", "next")]
 _END = f"struct({', '.join(f'signature.{name}' for name in _COMPARED)}, size(signature.links) AS link_count, url)"
 
 
@@ -37,7 +38,9 @@ MEMBER_FACTORS = {
     "is_home": "target.is_home",
     "is_post": "target.is_post",
     "is_site_page": "target.is_site_page",
-    "has_own_series": "target.numbered_links > source.numbered_links",
+    "has_own_series": "target.numbered_links > 0 AND target.series != source.series",
+    "outside_series": "source.numbered_links > 0 AND position > source.numbered_links AND source.stem != target.stem",
+    "from_folder_index": "source.is_index AND NOT source.is_home AND source.folder = target.folder",
     "from_home": "source.is_home",
     "from_home_to_folder": "source.is_home AND source.folder != target.folder",
 }
@@ -46,7 +49,7 @@ MEMBER_FACTORS = {
 OWN_FACTORS = {
     "bias": "1",
     "down_share": "source.down_share",
-    "down_links": "ln(1 + least(source.link_count, 20)) / ln(21)",
+    "down_links": "ln(1 + least(source.link_count, 10)) / ln(11)",
     "index_name": "source.is_index",
     "contents_name": "source.is_contents",
     "home": "source.is_home",
@@ -132,4 +135,7 @@ def links_with_factors(pages: DataFrame) -> DataFrame:
         for name in LINKED_FACTORS
     }
     totals = {"linked": F.expr("count_if(is_down)").over(of_source), "is_latest": F.max("is_latest").over(of_source)}
-    return links.withColumns(means | totals).where("position = 0 OR is_latest").fillna(0.0, list(means))
+    counted = links.withColumns(means | totals).where("position = 0 OR is_latest").fillna(0.0, list(means))
+    # A menu's link among a work's chapters.
+    odd_title = F.expr("greatest(top_linked_title_similarity - member_title_similarity, 0D) * 2")
+    return counted.withColumn("member_odd_title", odd_title)

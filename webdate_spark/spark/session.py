@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pyspark import SparkConf, SparkContext, TaskContext
 from pyspark.sql import SparkSession
@@ -17,6 +18,13 @@ from webdate_spark.errors import UsageError
 _OLDEST_JAVA = 17
 # Spark never tries a task again under these masters.
 _LOCAL_WITHOUT_RETRIES = re.compile(r"local(?:\[(\d+|\*)(?:\s*,\s*1)?\])?")
+_DEFAULTS = {
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.session.timeZone": "UTC",
+    # Spark runs one worker a core already.
+    "spark.executorEnv.OMP_NUM_THREADS": "1",
+    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+}
 _LOCAL_DEFAULTS = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
@@ -25,8 +33,6 @@ _LOCAL_DEFAULTS = {
 # These two count only where Python launches the JVM; spark-submit has launched it already.
 _LAUNCH_DEFAULTS = {"spark.driver.memory": "2g"}
 _LOG_SETTINGS = Path(__file__).parent / "data" / "log4j2.properties"
-# Spark runs one worker a core already.
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 def start_session(master: str | None = None, conf: Mapping[str, str] | None = None) -> SparkSession:
@@ -40,22 +46,22 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
         _check_java()
     settings = SparkConf().setAll(list((conf or {}).items()))
     if not submitted:
-        options = f"-XX:TieredStopAtLevel=1 -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
+        options = f"-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
         for name, value in {**_LAUNCH_DEFAULTS, "spark.driver.extraJavaOptions": options}.items():
             settings.setIfMissing(name, value)
     master = master or settings.get("spark.master") or "local[*]"
     if local := _LOCAL_WITHOUT_RETRIES.fullmatch(master):
         master = f"local[{local[1] or 1},3]"
-    defaults = {
-        "spark.log.level": "FATAL",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.sql.session.timeZone": "UTC",
-    }
-    defaults |= {f"spark.executorEnv.{name}": "1" for name in _ONE_THREAD}
+    defaults = dict(_DEFAULTS)
     if master.startswith("local"):
         os.environ["PYSPARK_PYTHON"] = sys.executable
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         defaults |= _LOCAL_DEFAULTS
+        if submitted:
+            _use_log_settings()
+    else:
+        # A cluster's own log settings stay; only the level changes.
+        defaults["spark.log.level"] = "FATAL"
     for name, value in defaults.items():
         settings.setIfMissing(name, value)
     return SparkSession.builder.config(conf=settings.setMaster(master).setAppName("webdate")).getOrCreate()
@@ -85,6 +91,11 @@ def configured(spark: SparkSession, conf: Mapping[str, str]) -> Iterator[None]:
     finally:
         for name, old in before.items():
             spark.conf.unset(name) if old is None else spark.conf.set(name, old)
+
+
+def _use_log_settings() -> None:
+    jvm: Any = SparkContext._jvm
+    jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(jvm.java.net.URI(_LOG_SETTINGS.as_uri()))
 
 
 def _check_java() -> None:

@@ -14,6 +14,8 @@ from webdate_spark.dates.grammar.relative import AGO, counted_back
 _MARK = "[-/.|／．－‐‑–・]"
 _WORD = r"[^\s\d,./()|:;\-–]{3,14}+"
 _ORDINAL = r"(?:\s?(?:st|nd|rd|th|ST|ND|RD|TH|er|[º°]))?"
+# Most numbers are followed by one of these, which ends the search at once.
+_NO_DATE_GOES_ON = "%円人件個回月号点位名歳万枚ぁ-んァ-ン"
 _YEAR = r"\d{4}(?!\d)"
 _ENGLISH_STARTS = "Jan|Feb|M[aä]r|Apr|Ma[yi]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz]"
 _ENGLISH_SHORT = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
@@ -21,7 +23,7 @@ _ENGLISH_SHORT = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _ENGLISH_END = rf"(?:{_ENGLISH_SHORT}|ary|rch|ril|une|uly|ust|ept|ber|[aepuco][nbrlgptvc]\.)\s"
 
 _DATE = re.compile(
-    rf"(?P<first>{DIGIT}(?<!\d\d)\d{{0,3}}+)(?!\d)(?:"
+    rf"(?P<first>{DIGIT}(?<!\d\d)(?:\d\d\d(?<![03-9]...)|\d?+))(?![\d{_NO_DATE_GOES_ON}])(?:"
     rf"\s{{0,2}}(?P<mark>{_MARK}|年)\s{{0,3}}(?P<middle>\d\d?)\s{{0,2}}(?P<mark2>{_MARK})\s{{0,3}}(?P<last>\d{{4}}|\d\d?)(?!\d)"
     rf"|(?<=\d{{4}})(?:{_MARK}(?P<month_after>\d\d?)(?!\d)"
     rf"|(?:[.,]?[\s/-]{{1,4}}(?P<word_after>{_WORD})\.?[\s/-]{{1,4}}(?P<day_after>\d\d?)(?![\d:a-z]|,?\s\d{{4}}))?(?P<year_alone>))"

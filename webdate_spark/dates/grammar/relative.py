@@ -27,8 +27,9 @@ AGO = (
     r"(?P<led>[^\W\d]{3,9}))"
 )
 
-_NAMED_DAYS = {"今日": 0, "昨日": 1, "Today": 0, "Yesterday": 1, "yesterday": 1}
-_NAMED_PATTERNS = {word: re.compile(word) for word in _NAMED_DAYS}
+_NAMED_DAYS = {"一昨日": 2, "昨日": 1, "今日": 0, "Today": 0, "Yesterday": 1, "yesterday": 1}
+# Each starts with a literal, which `re` finds fastest.
+_NAMED_PATTERNS = (re.compile("日(?<=[今昨]日)"), re.compile("day(?:(?<=Today)|(?<=[Yy]esterday))"))
 
 
 def counted_back(text: str, match: re.Match[str], number: int) -> Mention | None:
@@ -46,18 +47,14 @@ def counted_back(text: str, match: re.Match[str], number: int) -> Mention | None
 
 
 def named_days(text: str) -> list[Mention]:
-    """ "Yesterday" and the like, where a time follows or it stands alone: in a sentence it dates nothing."""
+    """Yesterday and the like, where a time follows or it stands alone: in a sentence it dates nothing."""
     found = []
-    for word, pattern in _NAMED_PATTERNS.items():
-        if word in text:
-            for match in pattern.finditer(text):
-                start, days = match.start(), _NAMED_DAYS[word]
-                if word == "昨日" and text[start - 1 : start] == "一":
-                    start, days = start - 1, 2
-                end, clock = read_tail(text, match.end())
-                alone = (
-                    text[end : end + 1] in "\x1f\n" and text[max(0, start - 2) : start].strip(" ")[-1:] in "\x1f\n:："
-                )
-                if clock or (alone and days):
-                    found.append(Mention(start, end, "ago-day", (), clock, timedelta(days=days)))
+    for pattern in _NAMED_PATTERNS:
+        for match in pattern.finditer(text):
+            word = next(word for word in _NAMED_DAYS if text.endswith(word, 0, match.end()))
+            start, days = match.end() - len(word), _NAMED_DAYS[word]
+            end, clock = read_tail(text, match.end())
+            alone = text[end : end + 1] in "\x1f\n" and text[max(0, start - 2) : start].strip(" ")[-1:] in "\x1f\n:："
+            if clock or (alone and days):
+                found.append(Mention(start, end, "ago-day", (), clock, timedelta(days=days)))
     return found

@@ -38,9 +38,9 @@ def derived_pages(page: LabelledPage, example: Example) -> Iterator[LabelledPage
     written = {_words(parsed.flat.text, option) for option in shown}
     if chance.random() < 0.25 and all(words in plain.html for words in written):  # type: ignore[operator]
         yield replace(plain, html=_replaced(str(plain.html), written, ""), published=None)
-    if example.language in ("ja", "en") and chance.random() < 0.15:
+    if parsed.language in ("ja", "en") and chance.random() < 0.15:
         fetched_at = _fetch_time(page.published, chance.randrange(1, 20))
-        spelling = chance.choice(phrases(example.language)[chance.choice(("spellings", "yearless", "relative"))])
+        spelling = chance.choice(phrases(str(parsed.language))[chance.choice(("spellings", "yearless", "relative"))])
         respelled = spell(date.fromisoformat(page.published), spelling, chance, fetched_at.date())
         yield replace(plain, html=_replaced(str(plain.html), written, respelled), fetched_at=fetched_at)
 

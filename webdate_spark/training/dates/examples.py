@@ -40,7 +40,7 @@ class Example:
     modified: str | None
     sets: tuple[str, ...]
     weight: float
-    language: str | None
+    japanese: bool
     options: list[Option]
     undated: list[str]
     expressions: list[Expression]
@@ -58,7 +58,7 @@ def example_of(labelled: LabelledPage, paper: bool = False) -> Example:
         labelled.modified,
         labelled.sets,
         labelled.weight,
-        page.language,
+        page.is_japanese,
         options,
         page_features(evidence),
         expressions_of(page) if paper else [],

@@ -84,7 +84,7 @@ def _rows(
         marks = [_matches(option, label, shown) for option in options] + [label is None]
         if label == UNKNOWN or not options or not any(marks):
             continue
-        prior_weights = prior.weights(example.language)[FIELDS.index(field)] if prior else None
+        prior_weights = prior.weights(example.japanese)[FIELDS.index(field)] if prior else None
         for features in [*(option.features for option in options), example.undated]:
             indices += [columns[name] for name in features if name in columns]
             ends.append(len(indices))
@@ -96,7 +96,7 @@ def _rows(
     if not kept or all(mark == last for mark, last in zip(right, undated, strict=True)):
         return None
     shared = sparse.csr_matrix((np.ones(len(indices)), indices, ends), shape=(len(page), len(columns)))
-    japanese = np.array([example.language == "ja" for example in kept])
+    japanese = np.array([example.japanese for example in kept])
     own = sparse.diags(japanese[page] * JAPANESE_SHARE) @ shared
     return Rows(
         sparse.hstack([shared, own, sparse.csr_matrix(np.c_[prior_margins])], format="csr"),

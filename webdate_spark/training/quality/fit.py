@@ -17,11 +17,14 @@ from webdate_spark.training.quality.examples import BEST_LABEL, Example, Row
 Named = dict[str, float]
 
 # The pull of the priors, in labelled pages.
-_CLASS_PULL = 1.0
+_CLASS_PULL = 2.0
 _USEFULNESS_PULL = 1.0
 _GROUP_PULL = 1.0
-# A member that looks like a top page does little harm, as its own top page takes it in with all that it claims.
-_MEMBER_AS_TOP_WEIGHT = 0.2
+# What a mistake costs, which sets the threshold. A missed top page loses all its members; a member taken for a top
+# page does little harm, as its own top page takes it in with all that it claims.
+_ROLE_WEIGHTS = {"top": 3.0, "alone": 1.0, "member": 0.2}
+# Only a page that passes for a top page makes claims, so the links of other pages seldom count.
+_NOT_FROM_TOP_WEIGHT = 0.1
 
 
 def fit_pages(prior: QualityModel, examples: Sequence[Example]) -> QualityModel:
@@ -47,7 +50,7 @@ def fit_groups(prior: QualityModel, factors: Sequence[Row], labels: Mapping[str,
     """The top-page and member weights, from the rows of `factor_rows` whose source is in `labels`."""
     pages = [row for row in factors if row["position"] == 0 and row["source"] in labels and row["top_down_links"]]
     roles = [labels[row["source"]]["role"] for row in pages]
-    weights = np.array([_MEMBER_AS_TOP_WEIGHT if role == "member" else 1.0 for role in roles])
+    weights = np.array([_ROLE_WEIGHTS[role] for role in roles])
     truth = [[role == "top"] for role in roles]
     (top,) = _fit(_factors(pages, "top", prior.top), truth, weights, [prior.top], _GROUP_PULL, "logistic")
 
@@ -59,9 +62,8 @@ def fit_groups(prior: QualityModel, factors: Sequence[Row], labels: Mapping[str,
         if labels[row["target"]]["role"] != "member" or labels[row["source"]]["role"] != "member"
     ]
     truth = [[labels[row["target"]]["top_url"] == row["source"]] for row in links]
-    weights = _site_weights(
-        [f"{labels[row['source']]['site']} {row['target'] * (not t)}" for row, (t,) in zip(links, truth, strict=True)]
-    )
+    from_top = np.array([labels[row["source"]]["role"] == "top" for row in links])
+    weights = _site_weights([row["source"] for row in links]) * np.where(from_top, 1.0, _NOT_FROM_TOP_WEIGHT)
     (member,) = _fit(_factors(links, "member", prior.member), truth, weights, [prior.member], _GROUP_PULL, "logistic")
     return replace(prior, top=top, member=member)
 

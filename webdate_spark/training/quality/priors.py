@@ -17,7 +17,7 @@ _SHAPES = {
 _USEFULNESS = {"bias": 0.1, "prose": 0.25, "running_text": 0.25, "sentences": 0.25}
 
 _TOP = {
-    "bias": -5.0,
+    "bias": -4.5,
     "down_share": 1.0,
     "down_links": 2.0,
     "index_name": 2.0,
@@ -35,7 +35,7 @@ _TOP = {
     "linked_links_back": 1.0,
     "linked_is_leaf": 1.0,
     "linked_is_index": -2.0,
-    "linked_is_post": -3.0,
+    "linked_is_post": -4.0,
     "linked_is_site_page": -2.0,
     "linked_has_own_series": -2.0,
 }
@@ -53,9 +53,12 @@ _MEMBER = {
     "is_index": -2.0,
     "is_contents": -1.0,
     "is_home": -4.0,
-    "is_post": -2.0,
+    "is_post": -4.0,
     "is_site_page": -2.0,
-    "has_own_series": -2.0,
+    "has_own_series": -3.0,
+    "outside_series": -1.0,
+    "odd_title": -2.0,
+    "from_folder_index": 1.0,
     "from_home": -1.0,
     "from_home_to_folder": -1.0,
 }

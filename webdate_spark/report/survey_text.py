@@ -1,0 +1,14 @@
+"""The survey as plain text."""
+
+from webdate_spark.report.survey import Survey, Table
+
+
+def as_text(survey: Survey) -> str:
+    return "\n\n".join([f"Survey of {survey.pages:,} pages", *map(_table_text, survey.tables)])
+
+
+def _table_text(table: Table) -> str:
+    rows = [table.columns, *table.rows]
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
+    return "\n".join([table.title, *(f"  {line}" for line in lines)])
