@@ -66,7 +66,10 @@ class Agreement:
 
 def _compare(period: str, kind: str, stated: set[str]) -> str:
     first = min(stated)
-    if len(period) == len(first) == DAY_LENGTH and abs((date.fromisoformat(period) - date.fromisoformat(first)).days) == 1:
+    if (
+        len(period) == len(first) == DAY_LENGTH
+        and abs((date.fromisoformat(period) - date.fromisoformat(first)).days) == 1
+    ):
         return "day before" if period < first else "day after"
     if kind in ("url", "og:image") and first[:_MONTH_LENGTH] == period[:_MONTH_LENGTH]:
         return "month"

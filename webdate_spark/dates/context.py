@@ -44,7 +44,11 @@ class Surroundings:
         if start >= layout.headline_end:
             side, distance, between = "below", start - layout.headline_end, above - self._paragraphs_above
         elif start < layout.headline_start:
-            side, distance, between = "above", max(0, layout.headline_start - sighting.end), self._paragraphs_above - above
+            side, distance, between = (
+                "above",
+                max(0, layout.headline_start - sighting.end),
+                self._paragraphs_above - above,
+            )
         else:
             side, distance, between = "inside", 0, 0
         remaining = layout.length - sighting.end

@@ -107,7 +107,9 @@ def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreem
         for place, (field, readings) in enumerate(values.values()):
             ambiguity -= 1
             kind, mention = name if origin == "url" else field.role, field.mention
-            own = _field_features(origin, name, kind, field.owner, mention.form, bool(mention.clock), min(len(values), 3), not place)
+            own = _field_features(
+                origin, name, kind, field.owner, mention.form, bool(mention.clock), min(len(values), 3), not place
+            )
             for reading in readings:
                 yield Option(
                     reading.period,
@@ -139,7 +141,10 @@ def _field_features(
 
 
 def _sighting_options(
-    evidence: Evidence, seen: list[tuple[int, Wording, list[Resolved]]], runs: dict[str, list[int]], agreement: Agreement
+    evidence: Evidence,
+    seen: list[tuple[int, Wording, list[Resolved]]],
+    runs: dict[str, list[int]],
+    agreement: Agreement,
 ) -> Iterator[Option]:
     surroundings = Surroundings(evidence, runs)
     for index, wording, readings in seen:

@@ -54,7 +54,9 @@ def wording_of(text: str, sightings: list[Sighting], index: int) -> Wording:
     # In "X published Y updated", the word before Y belongs to X; in "published X updated Y", the word after X to Y.
     if follows and cue_after and right_length and not precedes and not left_length > len(left):
         cue_before = "" if len(left) < _LABEL_LENGTH // 2 and len(label_right) < 5 else cue_before
-    leads_next = precedes and right.strip(_TRIM) == label_right.rstrip(_TRIM) and (not right_length or len(label_right) > 4)
+    leads_next = (
+        precedes and right.strip(_TRIM) == label_right.rstrip(_TRIM) and (not right_length or len(label_right) > 4)
+    )
     cue = cue_before or ("" if leads_next and cue_after == "updated" else cue_after)
     own = _width(own_left.strip(_TRIM)) + _width(own_right.strip(_TRIM))
     stance = "alone" if own == 0 else "labelled" if own < 24 else "line" if own < 64 else "prose"
@@ -71,7 +73,11 @@ def wording_of(text: str, sightings: list[Sighting], index: int) -> Wording:
         features.append(f"after {kind} own={right_length > 0}")
     if right_length and _SENTENCE_GOES_ON.match(own_right):
         features.append("sentence goes on")
-    if (precedes and right.strip() in _RANGE) or (follows and left.strip() in _RANGE) or own_right[:1] in ("~", "〜", "～"):
+    if (
+        (precedes and right.strip() in _RANGE)
+        or (follows and left.strip() in _RANGE)
+        or own_right[:1] in ("~", "〜", "～")
+    ):
         features.append("range")
     words = sighting.words
     if cue and not sighting.attribute:

@@ -17,7 +17,11 @@ _RENAMED = {"iw": "he", "jw": "jv", "in": "id", "nb": "no", "jp": "ja"}
 
 def detect_language(flat: FlatText, title: str, declared: str) -> str | None:
     """The language of the title and of strings from all over the page; the declared one where those say too little."""
-    strings = flat.long_strings if len(flat.long_strings) >= _SAMPLE_STRINGS else sorted(flat.strings, key=len)[-_SAMPLE_STRINGS:]
+    strings = (
+        flat.long_strings
+        if len(flat.long_strings) >= _SAMPLE_STRINGS
+        else sorted(flat.strings, key=len)[-_SAMPLE_STRINGS:]
+    )
     spread = strings[:: len(strings) // _SAMPLE_STRINGS or 1]
     sample = " ".join([title, *[string[:_SAMPLE_CHARACTERS] for string in spread]])
     # Japanese pages quote so much code and English that a little kana decides.

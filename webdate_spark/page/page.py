@@ -99,7 +99,9 @@ class Page:
     def is_japanese(self) -> bool:
         """As `language == "ja"`, but nearly free on a page with none of the commonest Japanese characters."""
         text = self.flat.text
-        may_be = self.declared_language[:1] in ("j", "J") or "の" in text or "ン" in text or "日" in text or "ー" in text
+        may_be = (
+            self.declared_language[:1] in ("j", "J") or "の" in text or "ン" in text or "日" in text or "ー" in text
+        )
         return may_be and self.language == "ja"
 
     @cached_property
