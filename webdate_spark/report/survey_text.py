@@ -1,10 +1,12 @@
 """The survey as plain text."""
 
-from webdate_spark.report.survey import Survey, Table
+from collections.abc import Iterable
+
+from webdate_spark.report.survey import Table
 
 
-def as_text(survey: Survey) -> str:
-    return "\n\n".join([f"Survey of {survey.pages:,} pages", *map(_table_text, survey.tables)])
+def as_text(tables: Iterable[Table]) -> str:
+    return "\n\n".join(map(_table_text, tables))
 
 
 def _table_text(table: Table) -> str:
