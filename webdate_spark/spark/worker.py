@@ -53,7 +53,7 @@ class Worker:
         if isinstance(item, Skipped):
             return {"kind": "skipped", "reason": item.kind}
         if isinstance(item, Failure):
-            return as_crawled(item) | failure(item.reason, item.detail) | {"damaged": True}
+            return as_crawled(item) | failure(item.reason, item.detail) | {"may_be_cut": item.reason != "max_bytes"}
         row = self.scan(item)
         if row["kind"] == "language":
             return {"kind": "skipped", "reason": "language"}

@@ -94,12 +94,15 @@ class _Writer:
         self.sites: set[str] = set()
 
     def add_unit(self, unit: int, rows: Iterator[Row]) -> int:
-        """The number of records up to the last that was whole: a file that is still growing ends in a broken one."""
+        """The number of records that need no second reading if the file grows.
+
+        A file that is still being written ends in a broken record, or in part of a page that looks like no page.
+        """
         settled = 0
         for number, row in enumerate(rows, 1):
             counts = self.counts.get(unit) or self.counts.setdefault(unit, Counter())
-            if not row.get("damaged"):
-                settled = number
+            if not row.get("may_be_cut"):
+                settled = number - (row["kind"] == "skipped")
             if row["kind"] == "skipped":
                 counts[f"skipped_records/{row['reason']}"] += 1
             elif row["kind"] != "held":
