@@ -4,12 +4,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 DAY_LENGTH = len("YYYY-MM-DD")
+# The source of a configured template's date.
+TEMPLATE = "template"
+# The source of the only candidate of a page with many articles: its newest entry.
+MANY_ARTICLES = "articles"
 
 
 class Candidate(NamedTuple):
     #: YYYY, YYYY-MM or YYYY-MM-DD.
     period: str
-    #: "text", "metadata" or "url".
+    #: "text", "metadata", "url", or one of the two above.
     source: str
     evidence: str
     #: Its place in the layout, the same on every page of a site that has it.

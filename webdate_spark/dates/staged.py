@@ -17,3 +17,28 @@ CANDIDATES = pa.list_(
         ]
     )
 )
+
+# Outputs keep these for later nights, so a field may be added, never changed.
+FEED_ENTRY = pa.struct(
+    [
+        ("site", pa.string()),
+        ("url_key", pa.string()),
+        ("day", pa.date32()),
+        ("instant", pa.timestamp("us", "UTC")),
+        ("in_utc", pa.bool_()),
+        ("evidence", pa.string()),
+    ]
+)
+
+BALLOT = pa.struct(
+    [
+        ("field", pa.string()),
+        ("period", pa.string()),
+        ("rank", pa.int32()),
+        ("weight", pa.float64()),
+        ("margin", pa.float64()),
+        ("source", pa.string()),
+        ("evidence", pa.string()),
+        ("instant", pa.timestamp("us", "UTC")),
+    ]
+)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.ballot import Ballot
+from webdate_spark.dates.candidate import DAY_LENGTH
 
 # Sums are compared at this precision, so that the order of adding cannot decide a vote.
 SUM_DIGITS = 6
