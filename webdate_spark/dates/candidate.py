@@ -18,7 +18,7 @@ class Candidate(NamedTuple):
     evidence: str
     #: Its place in the layout, the same on every page of a site that has it.
     slot: str
-    #: Log odds against "no date", as the publication date and as the update date. In the paper's mode, the SVM's margin.
+    #: Log odds against "no date", as the publication and as the update date. In the paper's mode, the SVM's margin.
     margin: float
     modified_margin: float
     instant: datetime | None = None

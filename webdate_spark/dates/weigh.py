@@ -15,8 +15,8 @@ _NO_LESSON = Lesson()
 def weigh(candidates: Sequence[Candidate], facts: SiteFacts = NO_FACTS, paper: bool = False) -> list[Ballot]:
     """The paper's mode knows feeds and configured templates, but learns nothing from the site."""
     if candidates and candidates[0].source == MANY_ARTICLES:
-        return [ballot_for("modified", candidates[0], 1.0, 0.0)]
-    configured = next((each for each in candidates if each.source == TEMPLATE), None)
+        return [Ballot("modified", candidates[0].period or None, Rank.MODEL, 1.0, 0.0)]
+    configured = [each for each in candidates if each.source == TEMPLATE]
     if configured:
         candidates = [each for each in candidates if each.source != TEMPLATE]
     if paper:
@@ -25,9 +25,10 @@ def weigh(candidates: Sequence[Candidate], facts: SiteFacts = NO_FACTS, paper: b
         ballots = _taught_ballots(candidates, facts.lessons)
     else:
         ballots = model_ballots(candidates)
-    if configured:
-        ballot = ballot_for("published", configured, _TEMPLATE_TRUST, configured.margin)
-        ballots = _overruled(ballots, ballot._replace(rank=Rank.TEMPLATE))
+    for each in configured:
+        field = "published" if each.margin > each.modified_margin else "modified"
+        ballot = ballot_for(field, each, _TEMPLATE_TRUST, 0.0)._replace(rank=Rank.TEMPLATE)
+        ballots = _overruled(ballots, ballot) if field == "published" else [*ballots, ballot]
     return _overruled(ballots, facts.feed) if facts.feed else ballots
 
 
