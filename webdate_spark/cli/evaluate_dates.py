@@ -46,13 +46,13 @@ def run(arguments: argparse.Namespace) -> int:
         by_set[name] = figures_of(of_set)
         by_set[f"{name}.fifth_fold"] = figures_of([o for o in of_set if fold_of(o.page.site) == UNREAD_FOLD])
     tables = {"dates": by_set}
-    _print_table(f"Model {arguments.model}" if arguments.model else "Cross-validated by site", by_set)
+    print_table(f"Model {arguments.model}" if arguments.model else "Cross-validated by site", by_set)
     try:
         tables["table_2"], tables["table_3"] = paper_tables(
             japanese_dated_pages(arguments.corpus) if arguments.corpus else pages
         )
-        _print_table("The paper's table 2: date expressions", tables["table_2"])
-        _print_table("The paper's table 3: pages", tables["table_3"])
+        print_table("The paper's table 2: date expressions", tables["table_2"])
+        print_table("The paper's table 3: pages", tables["table_3"])
     except UsageError as error:
         print(f"\nNo tables 2 and 3: {error}")
     _print_wrong(outcomes, arguments.wrong, hide_unread=bool(arguments.corpus))
@@ -78,12 +78,12 @@ def _models(arguments: argparse.Namespace, pages: list[LabelledPage]) -> list[Da
     return TrainingSet(pages, paper, adjust=not arguments.from_scratch).fold_models(arguments.method)
 
 
-def _print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
+def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
     columns = list(dict.fromkeys(name for row in rows.values() for name in row))
     width = max(map(len, rows))
     print(f"\n{title}\n{'':{width}}  " + "  ".join(columns))
     for label, row in rows.items():
-        cells = ("" if name not in row else f"{row[name]:.{0 if name == 'pages' else 3}f}" for name in columns)
+        cells = ("" if name not in row else f"{row[name]:.{0 if isinstance(row[name], int) else 3}f}" for name in columns)
         print(
             f"{label:{width}}  " + "  ".join(cell.rjust(len(name)) for cell, name in zip(cells, columns, strict=True))
         )
