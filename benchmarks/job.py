@@ -5,10 +5,8 @@ A run on a handful of pages gives the fixed cost; the cost a page is what the fu
 """
 
 import argparse
-import gzip
 import json
 import os
-import random
 import shutil
 import subprocess
 import sys
@@ -17,11 +15,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import psutil
 import pyarrow.dataset
-import pyarrow.parquet as pq
+from crawls import build_crawl, corpus_pages
 
 ROOT = Path(__file__).resolve().parent.parent
 JOBS = {"all": "dates,quality,topics", "dates": "dates", "plain": None}
@@ -38,34 +35,6 @@ class Cost(NamedTuple):
     shuffle_bytes: int
     output_bytes: int
     output_files: int
-
-
-def corpus_pages(corpus: Path) -> list[tuple[str, bytes]]:
-    """Each page's URL, and its HTTP response as a gzip member."""
-    pages = []
-    for name in ("dates_world", "dates_ja"):
-        for row in pq.read_table(corpus / f"{name}.parquet", columns=["url", "html"]).to_pylist():
-            pages.append((row["url"], b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + row["html"]))
-    random.Random(0).shuffle(pages)
-    return pages
-
-
-def build_crawl(folder: Path, pages: list[tuple[str, bytes]], count: int, files: int, skew: bool) -> None:
-    """Each round through the corpus gets hosts of its own. With `skew`, every second page is on one site."""
-    folder.mkdir()
-    for file in range(files):
-        with open(folder / f"{file:06}.warc.gz", "wb") as warc:
-            for number in range(file, count, files):
-                url, response = pages[number % len(pages)]
-                parts = urlsplit(url)
-                url = parts._replace(netloc=f"c{number // len(pages)}.{parts.netloc}").geturl()
-                if skew and number % 2:
-                    url = f"https://large.example/{number // 100}/{number}.html"
-                header = (
-                    f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2026-12-31T00:00:00Z\r\n"
-                    f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(response)}\r\n\r\n"
-                )
-                warc.write(gzip.compress(header.encode() + response + b"\r\n\r\n", compresslevel=5))
 
 
 def run(job: str, crawl: Path, count: int, cores: int) -> Cost:
@@ -113,17 +82,22 @@ def watch(process: psutil.Popen, spark_folder: Path) -> tuple[float, float, floa
 
 
 def figures(few: Cost, full: Cost, pages: int) -> dict[str, float]:
+    page_seconds = (full.cpu - few.cpu) / (pages - FEW_PAGES)
     return {
         "wall s": full.wall,
+        "pages a second": pages / full.wall,
         "CPU s": full.cpu,
         "JVM CPU s": full.jvm_cpu,
+        "fixed wall s": few.wall,
         "fixed CPU s": few.cpu,
-        "CPU ms a page": 1000 * (full.cpu - few.cpu) / (pages - FEW_PAGES),
-        "shuffle bytes a page": full.shuffle_bytes / pages,
-        "output bytes a page": full.output_bytes / pages,
+        "CPU ms a page": 1000 * page_seconds,
+        "wall ms a page": 1000 * (full.wall - few.wall) / (pages - FEW_PAGES),
         "output files": full.output_files,
         "peak worker MB": full.worker_bytes / 1e6,
         "peak Python driver MB": full.driver_bytes / 1e6,
+        "1e9 pages: core-hours": 1e9 * page_seconds / 3600,
+        "1e9 pages: shuffle GB": full.shuffle_bytes / pages,
+        "1e9 pages: output GB": full.output_bytes / pages,
     }
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webdate_spark.errors import UsageError
 from webdate_spark.report.charts import Column, ColumnChart, column_chart, heat_table, month_chart
 from webdate_spark.report.render import render
+from webdate_spark.report.survey import survey
 from webdate_spark.report.tally import CONFIDENCE_BINS, Tally, count
 from webdate_spark.store.output import Output, Run
 from webdate_spark.store.schemas import SOURCES
@@ -70,7 +71,7 @@ def run_report(output: Output, since: date | None = None) -> str:
         thresholds=[_at_least(total, threshold) for threshold in _THRESHOLDS],
         sites=sites,
         error_examples=error_examples,
-        survey=[],
+        survey=survey(output, runs),
         skipped={"Records": _summed(runs, "skipped_records"), "Files": _summed(runs, "skipped_files")},
         notices=[notice for run in latest for notice in run["notices"]],
         unreadable=latest[-1]["unreadable"],

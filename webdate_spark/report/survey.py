@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webdate_spark.quality.classes import CLASSES, PROFILE_COUNTS, USELESS_BELOW
-from webdate_spark.report.tally import _batches as batches
+from webdate_spark.report.tally import batches
 from webdate_spark.store.output import Output, Run
 
 _COLUMNS = ("status", "language", "usefulness", "group_role", "profile", *CLASSES)

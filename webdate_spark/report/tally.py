@@ -62,12 +62,12 @@ def count(output: Output, runs: Sequence[Run], top_sites: int = 20, tracked_site
     for run in sorted(runs, key=lambda run: run["run_date"], reverse=True):
         tally = nights[run["run_date"]]
         stages = run["settings"]["stages"]
-        for rows in _batches(output, run, "pages", _COLUMNS):
+        for rows in batches(output, run, "pages", _COLUMNS):
             tally.totals.update(dict.fromkeys(("pages", *stages), len(rows)))
             _count_pages(rows, tally)
             if "dates" in stages:
                 leaders.add(rows.filter(rows["published"].is_null())["site"])
-        for rows in _batches(output, run, "errors", ("reason", "url", "detail", "input_file")):
+        for rows in batches(output, run, "errors", ("reason", "url", "detail", "input_file")):
             tally.totals["failed"] += len(rows)
             for reason, pages in _grouped(rows["reason"]):
                 tally.errors[reason] += pages
@@ -134,7 +134,7 @@ def _undated_sites(output: Output, runs: Sequence[Run], sites: pa.Array) -> list
     undated: Counter[str] = Counter()
     examples: dict[str, tuple[bool, str]] = {}
     for run in runs if len(sites) else ():
-        for rows in _batches(output, run, "pages", ("site", "published", "url", "junk", "article_count")):
+        for rows in batches(output, run, "pages", ("site", "published", "url", "junk", "article_count")):
             rows = rows.filter(pc.is_in(rows["site"], sites))
             pages.update(dict(_grouped(rows["site"])))
             rows = rows.filter(rows["published"].is_null())
@@ -150,7 +150,7 @@ def _undated_sites(output: Output, runs: Sequence[Run], sites: pa.Array) -> list
     return sorted(found, key=lambda site: (-site.undated, site.site))
 
 
-def _batches(output: Output, run: Run, table: str, columns: Sequence[str]) -> Iterator[pa.Table]:
+def batches(output: Output, run: Run, table: str, columns: Sequence[str]) -> Iterator[pa.Table]:
     for name in output.folder.files(table_folder(table, run)):
         if not name.endswith(".parquet"):
             continue

@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext, TaskContext
 from pyspark.sql import SparkSession
 
@@ -95,6 +96,9 @@ def configured(spark: SparkSession, conf: Mapping[str, str]) -> Iterator[None]:
 
 def _use_log_settings() -> None:
     jvm: Any = SparkContext._jvm
+    # Spark puts its own settings in place when it first logs, so that has to come first. It has no public way to.
+    with suppress(Py4JError):
+        getattr(getattr(jvm.org.apache.spark.util, "Utils$"), "MODULE$").initializeForcefully(False, True)
     jvm.org.apache.logging.log4j.core.config.Configurator.reconfigure(jvm.java.net.URI(_LOG_SETTINGS.as_uri()))
 
 
