@@ -83,7 +83,9 @@ def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
     width = max(map(len, rows))
     print(f"\n{title}\n{'':{width}}  " + "  ".join(columns))
     for label, row in rows.items():
-        cells = ("" if name not in row else f"{row[name]:.{0 if isinstance(row[name], int) else 3}f}" for name in columns)
+        cells = (
+            "" if name not in row else f"{row[name]:.{0 if isinstance(row[name], int) else 3}f}" for name in columns
+        )
         print(
             f"{label:{width}}  " + "  ".join(cell.rjust(len(name)) for cell, name in zip(cells, columns, strict=True))
         )

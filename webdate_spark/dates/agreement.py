@@ -36,14 +36,16 @@ class Agreement:
         self._relations: dict[str, tuple[str, ...]] = {}
 
     def features(self, reading: Resolved, likeliest: Resolved, kind: str, cue: str = "") -> tuple[str, ...]:
-        """A less likely reading gains only where another date confirms it: being the newest or oldest proves nothing."""
+        """A less likely reading gains only where another date confirms it: its age proves nothing."""
         period = reading.period
-        confirmed = period in self._slots_of_day or any(period in stated for stated in self._stated.values())
-        if reading is not likeliest and not confirmed:
-            period = likeliest.period
+        likelihood = reading.likelihood
+        if reading is not likeliest:
+            if period in self._slots_of_day or any(period in stated for stated in self._stated.values()):
+                likelihood = "confirmed"
+            else:
+                period = likeliest.period
         if (relations := self._relations.get(period)) is None:
             relations = self._relations[period] = self._relate(period)
-        likelihood = "confirmed" if reading is not likeliest and confirmed else reading.likelihood
         return _crossed(relations, kind, cue, likelihood)
 
     def _relate(self, period: str) -> tuple[str, ...]:

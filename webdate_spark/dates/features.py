@@ -11,14 +11,8 @@ from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.context import Surroundings, size
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.metadata import Field, path_of
-from webdate_spark.dates.sightings import Sighting
-from webdate_spark.dates.wording import Wording, wording_of
+from webdate_spark.dates.shortlist import Listed, runs_of, shortlist
 from webdate_spark.dates.words import words_of_name
-
-# Of a long run of dates in one slot, only the ends can be the page's own.
-_RUN_HEAD = 2
-_MAX_SIGHTINGS = 40
-_NEVER = ((9999,),)
 
 
 class Option(NamedTuple):
@@ -35,14 +29,10 @@ class Option(NamedTuple):
 
 
 def options_of(evidence: Evidence) -> list[Option]:
-    calendar, sightings, text = evidence.calendar, evidence.sightings, evidence.page.flat.text
+    calendar, sightings = evidence.calendar, evidence.sightings
     fields = [(field, calendar.resolve(field.mention, shown=False)) for field in evidence.fields]
-    runs = _runs(sightings)
-    seen = [
-        (index, wording_of(text, sightings, index), readings)
-        for index in _worth_scoring(evidence, runs)
-        if (readings := _resolve(evidence, sightings[index]))
-    ]
+    runs = runs_of(sightings)
+    seen = shortlist(evidence, runs, fields)
     labelled = [(sightings[index].slot, wording.cue, readings) for index, wording, readings in seen]
     agreement = Agreement(fields, labelled, calendar.today)
     return [*_field_options(fields, agreement), *_sighting_options(evidence, seen, runs, agreement)]
@@ -61,40 +51,6 @@ def page_features(evidence: Evidence) -> list[str]:
         f"none home={path in ('', '/')}",
         *dict.fromkeys([f"none has={field.role}" for field in evidence.fields]),
     ]
-
-
-def _resolve(evidence: Evidence, sighting: Sighting) -> list[Resolved]:
-    return evidence.calendar.resolve(sighting.stamp or sighting.mention, shown=not sighting.attribute)
-
-
-def _runs(sightings: list[Sighting]) -> dict[str, list[int]]:
-    runs: dict[str, list[int]] = {}
-    for index, sighting in enumerate(sightings):
-        runs.setdefault(sighting.slot, []).append(index)
-    return runs
-
-
-def _worth_scoring(evidence: Evidence, runs: dict[str, list[int]]) -> list[int]:
-    sightings, headline = evidence.sightings, evidence.layout.headline_start
-    kept: list[int] = []
-    for run in runs.values():
-        days = [index for index in run if _has_day(sightings[index])]
-        if len(days) > _RUN_HEAD + 2:
-            after_headline = next((index for index in days if sightings[index].start >= headline), days[0])
-            # Bare text in the body or in `<pre>` shares a slot without being a list.
-            tail = days[-2:] if sightings[run[0]].place.steps_up < 3 else days[-1:]
-            oldest = min(days, key=lambda index: sightings[index].mention.readings[:1] or _NEVER)
-            days = list({*days[:_RUN_HEAD], after_headline, oldest, *tail})
-        kept += days or [index for index in run[:1] if len(run) < 3 and not sightings[index].place.link]
-    if len(kept) > _MAX_SIGHTINGS:
-        last = max(kept)
-        kept = [*sorted(kept, key=lambda index: abs(sightings[index].start - headline))[:_MAX_SIGHTINGS], last]
-    return sorted(set(kept))
-
-
-def _has_day(sighting: Sighting) -> bool:
-    mention = sighting.mention
-    return bool(mention.readings[0].day) if mention.readings else mention.form in ("ago-day", "ago-time")
 
 
 def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreement) -> Iterator[Option]:
@@ -142,7 +98,7 @@ def _field_features(
 
 def _sighting_options(
     evidence: Evidence,
-    seen: list[tuple[int, Wording, list[Resolved]]],
+    seen: list[Listed],
     runs: dict[str, list[int]],
     agreement: Agreement,
 ) -> Iterator[Option]:

@@ -1,7 +1,9 @@
 """Where an element stands in the page's layout, seen from the headline."""
 
+import re
 from bisect import bisect_left
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from webdate_spark.dates.words import regions_of, words_of_name
@@ -13,6 +15,9 @@ _HEADINGS = ("h1", "h2", "h3")
 _MAX_HEADINGS = 60
 _PARAGRAPH_LENGTH = 100
 _MAX_NAME = 120
+_SLOT_STEPS = 3
+# Numbered and striped classes differ between the entries of one list.
+_STEADY_CLASS = re.compile(r"(?<!\S)(?!(?:odd|even|first|last)(?!\S))[^\s0-9]++(?!\S)")
 
 
 class Label(NamedTuple):
@@ -43,7 +48,8 @@ class Layout:
         self.headline, self.headline_kind = _headline(page)
         span = flat.span_of(self.headline) if self.headline else None
         self.headline_start, self.headline_end = span or (0, 0)
-        self._paragraph_starts = _paragraph_starts(flat, LONG_STRING if page.is_japanese else _PARAGRAPH_LENGTH)
+        #: `prose` is the spans of the flat text where no date can be the page's own.
+        self._paragraph_starts, self.prose = _paragraphs(flat, LONG_STRING if page.is_japanese else _PARAGRAPH_LENGTH)
         self.paragraphs = len(self._paragraph_starts)
         self._places: dict[Element, Place] = {}
         anchor = self.headline or page.body
@@ -52,33 +58,43 @@ class Layout:
     def paragraphs_before(self, offset: int) -> int:
         return bisect_left(self._paragraph_starts, offset)
 
+    def slot_of(self, element: Element) -> str:
+        """The steps of its place's labels, at a fraction of the place's cost."""
+        steps = [_step(element.tag, element.attr("class"))]
+        while len(steps) < _SLOT_STEPS and element not in self._steps_down:
+            element = element.parent  # type: ignore[assignment]
+            steps.append(_step(element.tag, element.attr("class")))
+        return "<".join(steps)
+
     def place_of(self, element: Element) -> Place:
-        places = self._places
+        places, steps_down = self._places, self._steps_down
         unplaced = []
         node = element
-        while (place := places.get(node)) is None:
-            if (steps_down := self._steps_down.get(node)) is not None:
-                place = places[node] = Place((_label_of(node),), frozenset(), 0, steps_down, None)
-                break
+        while node not in places and node not in steps_down:
             unplaced.append(node)
             node = node.parent  # type: ignore[assignment]
+        if node not in places:
+            places[node] = Place((_label_of(node),), frozenset(), 0, steps_down[node], None)
+        labels, regions, up, down, link = place = places[node]
         for node in reversed(unplaced):
             label = _label_of(node)
-            regions = place.regions | label.regions if label.regions else place.regions
-            link = node if label.tag == "a" else place.link
-            place = places[node] = Place(
-                (label, *place.labels[:2]), regions, place.steps_up + 1, place.steps_down, link
-            )
+            labels, regions, up = (label, *labels[: _SLOT_STEPS - 1]), regions | label.regions, up + 1
+            link = node if label.tag == "a" else link
+            place = places[node] = Place(labels, regions, up, down, link)
         return place
 
 
-def _paragraph_starts(flat: FlatText, length: int) -> list[int]:
-    starts, end = [], 0
+def _paragraphs(flat: FlatText, length: int) -> tuple[list[int], list[tuple[int, int]]]:
+    """Where each paragraph starts; and the middles of those that run on as one line, which are sentences only."""
+    starts, middles, end = [], [], 0
+    find = flat.text.find
     for string in flat.long_strings:
         if len(string) >= length:
-            starts.append(start := flat.text.find(string[:LONG_STRING], end))
+            starts.append(start := find(string[:LONG_STRING], end))
             end = start + len(string)
-    return starts
+            if len(string) > 2 * length and "\n" not in string:
+                middles.append((start + length * 2 // 3, end - length // 2))
+    return starts, middles
 
 
 def _label_of(element: Element) -> Label:
@@ -88,17 +104,15 @@ def _label_of(element: Element) -> Label:
 
 @lru_cache(maxsize=20_000)
 def _label(tag: str, classes: str | None, identifier: str | None, itemprop: str | None) -> Label:
-    classes = (classes or "")[:_MAX_NAME]
-    steady = next(filter(_is_steady, classes.split()), "")
-    names = f"{classes} {(identifier or '')[:_MAX_NAME]} {(itemprop or '')[:_MAX_NAME]}"
-    words = () if tag == "body" else tuple(dict.fromkeys(words_of_name(names)))
-    regions = frozenset(region for word in (tag, *words) for region in regions_of(word))
-    return Label(tag, f"{tag}.{steady}" if steady and tag != "body" else tag, words, regions)
+    names = "" if tag == "body" else f"{classes or '':.{_MAX_NAME}} {identifier or '':.{_MAX_NAME}} {itemprop or ''}"
+    words = words_of_name(names[: 3 * _MAX_NAME])
+    return Label(tag, _step(tag, classes), words, frozenset(chain(regions_of(tag), *map(regions_of, words))))
 
 
-def _is_steady(name: str) -> bool:
-    """Numbered and striped classes differ between the entries of one list."""
-    return name not in ("odd", "even", "first", "last") and not any(map(str.isdigit, name))
+@lru_cache(maxsize=20_000)
+def _step(tag: str, classes: str | None) -> str:
+    steady = classes and tag != "body" and _STEADY_CLASS.search(classes, 0, _MAX_NAME)
+    return f"{tag}.{steady[0]}" if steady else tag
 
 
 def _headline(page: Page) -> tuple[Element | None, str]:

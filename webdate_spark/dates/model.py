@@ -1,12 +1,11 @@
 """The default date model: a linear SVM for the publication date, and one for the update date."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from webdate_spark.dates.candidate import Candidate
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.features import Option, options_of, page_features
-from webdate_spark.models.linear import Weights
 
 FIELDS = ("published", "modified")
 # A Japanese page adds the weights of its features under this prefix, so it shares what other languages teach.
@@ -23,25 +22,26 @@ class DefaultModel:
     def __init__(self, body: Mapping[str, Any]) -> None:
         """`body` maps each field to its weights, already scaled to log odds."""
         self.body = body
-        self._weights = {
-            False: [Weights(body[field]) for field in FIELDS],
-            True: [_for_japanese(body[field]) for field in FIELDS],
-        }
+        published, modified = (body[field] for field in FIELDS)
+        # The two weights of a feature are the parts of one complex number, so one pass gives both margins.
+        shared = {name: complex(published.get(name, 0), modified.get(name, 0)) for name in published | modified}
+        self._weights = {False: shared, True: _for_japanese(shared)}
 
-    def weights(self, japanese: bool) -> list[Weights]:
+    def margins(self, features: Iterable[str], japanese: bool) -> tuple[float, float]:
         """For publication and for update."""
-        return self._weights[japanese]
+        total = sum(filter(None, map(self._weights[japanese].get, features)), 0j)
+        return total.real, total.imag
 
     def candidates(self, evidence: Evidence) -> list[Candidate]:
         options = options_of(evidence)
         return self.score(options, page_features(evidence), evidence.page.is_japanese) if options else []
 
     def score(self, options: list[Option], undated: list[str], japanese: bool) -> list[Candidate]:
-        published, modified = self.weights(japanese)
-        no_publication, no_update = published.margin(undated), modified.margin(undated)
+        no_publication, no_update = self.margins(undated, japanese)
         scored = []
         for period, source, words, slot, instant, order, ambiguity, _, features in options:
-            margin, update_margin = published.margin(features) - no_publication, modified.margin(features) - no_update
+            margin, update_margin = self.margins(features, japanese)
+            margin, update_margin = margin - no_publication, update_margin - no_update
             if margin > _LOWEST_KEPT_MARGIN or update_margin > -3:
                 scored.append(Candidate(period, source, words, slot, margin, update_margin, instant, order, ambiguity))
         if len(scored) > _MAX_KEPT:
@@ -49,8 +49,8 @@ class DefaultModel:
         return scored
 
 
-def _for_japanese(weights: Mapping[str, float]) -> Weights:
-    merged = Weights(weights)
+def _for_japanese(weights: Mapping[str, complex]) -> dict[str, complex]:
+    merged = dict(weights)
     for name, weight in weights.items():
         if name.startswith(JAPANESE):
             plain = name.removeprefix(JAPANESE)

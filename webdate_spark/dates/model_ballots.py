@@ -35,9 +35,11 @@ def _on_the_shown_day(ballots: list[Ballot]) -> list[Ballot]:
     shown = max((ballot for ballot in ballots if ballot.source == "text"), key=lambda b: b.margin, default=None)
     if shown is None or shown.margin < _SHOWN_MARGIN:
         return ballots
+    # An instant whose own day is shown too, and about as plausibly, has no need to move.
+    also_shown = {b.period for b in ballots if b.source == "text" and b.margin > max(shown.margin - 2, _SHOWN_MARGIN)}
     return [
         ballot._replace(period=shown.period, source=shown.source, evidence=shown.evidence)
-        if ballot.period != shown.period
+        if ballot.period not in also_shown
         and ballot.source != "text"
         and ballot.instant
         and shown.period in days_on_earth(ballot.instant)

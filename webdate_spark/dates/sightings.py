@@ -1,5 +1,7 @@
 """The dates in a page's body: in its visible text, and in the attributes of its elements."""
 
+from operator import attrgetter
+
 from webdate_spark.dates.grammar import Mention, find_dates, read_value
 from webdate_spark.dates.layout import Layout, Place
 from webdate_spark.errors import PageError
@@ -13,41 +15,39 @@ _WITH_ATTRIBUTE = "[datetime],[content],[data-date],[data-timestamp],[data-time]
 class Sighting:
     """A mention and where it stands. `start` and `end` are offsets in the page's flat text."""
 
-    __slots__ = ("attribute", "element", "end", "mention", "place", "slot", "stamp", "start", "words")
+    __slots__ = ("_layout", "attribute", "element", "end", "mention", "slot", "stamp", "start", "words")
 
-    def __init__(self, mention: Mention, start: int, end: int, element: Element, place: Place, words: str) -> None:
+    def __init__(self, mention: Mention, start: int, end: int, element: Element, layout: Layout, words: str) -> None:
         self.mention = mention
         self.start = start
         self.end = end
         self.element = element
-        self.place = place
         self.words = words
+        self._layout = layout
         #: The path to it, which is the same on the pages and in the entries that share a layout.
-        self.slot = "<".join([label.step for label in place.labels])
+        self.slot = layout.slot_of(element)
         #: The attribute's name, for a date that readers do not see.
         self.attribute = ""
         #: For a visible date, the same date from an attribute around it.
         self.stamp: Mention | None = None
 
-
-def visible_mentions(page: Page) -> list[Mention]:
-    limit = page.limits.max_candidates
-    mentions = find_dates(page.flat.text, limit)
-    if len(mentions) > limit:
-        raise PageError("max_candidates", f"the page has more than {limit:,} dates")
-    return mentions
+    @property
+    def place(self) -> Place:
+        return self._layout.place_of(self.element)
 
 
 def find_sightings(page: Page, layout: Layout) -> list[Sighting]:
     """In document order."""
-    flat = page.flat
+    flat, limit = page.flat, page.limits.max_candidates
+    mentions = find_dates(flat.text, limit, layout.prose)
+    if len(mentions) > limit:
+        raise PageError("max_candidates", f"the page has more than {limit:,} dates")
     sightings = []
-    for mention in visible_mentions(page):
+    for mention in mentions:
         start, end = mention[:2]
-        element = flat.element_at(start)
-        sightings.append(Sighting(mention, start, end, element, layout.place_of(element), flat.text[start:end]))
+        sightings.append(Sighting(mention, start, end, flat.element_at(start), layout, flat.text[start:end]))
     if hidden := _in_attributes(page, layout, sightings):
-        sightings = sorted(sightings + hidden, key=lambda sighting: sighting.start)
+        sightings = sorted(sightings + hidden, key=attrgetter("start"))
     return sightings
 
 
@@ -66,7 +66,7 @@ def _in_attributes(page: Page, layout: Layout, visible: list[Sighting]) -> list[
         if shown and any(reading[:3] == mention.readings[0][:3] for reading in shown.mention.readings):
             shown.stamp = mention
         elif span := (shown.start, shown.end) if shown else page.flat.span_of(element):
-            sighting = Sighting(mention, *span, element, layout.place_of(element), f'{name}="{value[:80]}"')
+            sighting = Sighting(mention, *span, element, layout, f'{name}="{value[:80]}"')
             sighting.attribute = name
             sighting.slot += f"@{name}"
             hidden.append(sighting)

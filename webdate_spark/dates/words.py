@@ -14,6 +14,7 @@ _KIND_OF_CUE = {word: kind for kind, words in _LISTS["cues"].items() for word in
 _UNSPACED_CUES = sorted((word for word in _KIND_OF_CUE if word[0] >= "\u3000"), key=len, reverse=True)
 _WORD = re.compile("[a-zà-žа-яі\u0621-\u064a]+|©|" + "|".join(map(re.escape, _UNSPACED_CUES)))
 _REGION_STARTS = {region: tuple(starts) for region, starts in _LISTS["regions"].items()}
+_ANY_REGION_START = tuple(start for starts in _REGION_STARTS.values() for start in starts)
 _NAME_WORD = re.compile("[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 
@@ -22,13 +23,15 @@ def cues_in(text: str) -> list[str]:
     return list(filter(None, map(_KIND_OF_CUE.get, _WORD.findall(text.lower()))))
 
 
-def words_of_name(name: str) -> list[str]:
-    """`entry-date` and `entryDate` both give entry, date."""
-    return [word.lower() for word in _NAME_WORD.findall(name)]
+def words_of_name(name: str) -> tuple[str, ...]:
+    """`entry-date` and `entryDate` both give entry, date; each word once."""
+    return tuple(dict.fromkeys(map(str.lower, _NAME_WORD.findall(name))))
 
 
 @lru_cache(maxsize=20_000)
 def regions_of(word: str) -> tuple[str, ...]:
+    if not word.startswith(_ANY_REGION_START):
+        return ()
     return tuple(region for region, starts in _REGION_STARTS.items() if word.startswith(starts))
 
 

@@ -4,6 +4,7 @@ The pattern starts with a digit, so `re` skips all other text in C. A month or e
 """
 
 import re
+from collections.abc import Sequence
 
 from webdate_spark.dates.grammar.cjk import ERA, era_year
 from webdate_spark.dates.grammar.clock import TIME, clock_of, read_tail
@@ -44,23 +45,29 @@ _NOT_A_DATE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NUMBER_GOES_ON = re.compile(r"[.\-/]\d{1,4}(?![\d:]|[.\-/]\d)|\.\d|[A-SU-Za-z%円]")
+_LONGEST_DATE = 32
 _TIME = re.compile(TIME)
 _PLAIN_MARKS = str.maketrans("／．－‐‑–・年", "/.----./")
 
 
-def digit_dates(text: str, limit: int | None, machine: bool = False) -> list[Mention]:
+def digit_dates(
+    text: str, limit: int | None, machine: bool = False, skipped: Sequence[tuple[int, int]] = ()
+) -> list[Mention]:
     """`machine` is for URLs and attributes, where letters and other numbers may touch a date."""
     found: list[Mention] = []
     position = 0
-    while match := _DATE.search(text, position):
-        mention = _read(text, match, machine)
-        if mention is None:
-            position = match.end("first")
-            continue
-        found.append(mention)
-        position = mention.end
-        if limit is not None and len(found) > limit:
-            break
+    for stop, resume in (*skipped, (len(text), 0)):
+        # Searching a little past `stop` lets a date that starts before it end.
+        while (match := _DATE.search(text, position, stop + _LONGEST_DATE)) and match.start() < stop:
+            mention = _read(text, match, machine)
+            if mention is None:
+                position = match.end("first")
+                continue
+            found.append(mention)
+            position = mention.end
+            if limit is not None and len(found) > limit:
+                return found
+        position = max(position, resume)
     return found
 
 

@@ -84,11 +84,10 @@ def _rows(
         marks = [_matches(option, label, shown) for option in options] + [label is None]
         if label == UNKNOWN or not options or not any(marks):
             continue
-        prior_weights = prior.weights(example.japanese)[FIELDS.index(field)] if prior else None
         for features in [*(option.features for option in options), example.undated]:
             indices += [columns[name] for name in features if name in columns]
             ends.append(len(indices))
-            prior_margins.append(prior_weights.margin(features) if prior_weights else 0.0)
+            prior_margins.append(prior.margins(features, example.japanese)[FIELDS.index(field)] if prior else 0.0)
         page += [len(kept)] * len(marks)
         right += marks
         undated += [False] * len(options) + [True]
