@@ -1,0 +1,19 @@
+"""The patterns of `data/articles.toml`."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["news", "changes", "happenings", "board", "reply"]
+
+
+def says(kind: Kind, text: str) -> bool:
+    return _patterns()[kind].search(text) is not None
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    table = tomllib.loads((Path(__file__).parents[1] / "data" / "articles.toml").read_text("utf-8"))
+    return {kind: re.compile(pattern.replace("\n", ""), re.IGNORECASE) for kind, pattern in table.items()}
