@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
         from webdate_spark.spark.session import start_session
 
         staged, labels = grouped_pages(corpus, Judge(model=model))
-        model = fit_groups(model, factor_rows(start_session(), staged), labels)
+        model = fit_groups(model, factor_rows(start_session(), staged, model), labels)
         print(f"fitted top pages and members to {len(labels):,} labelled pages")
     model.save(arguments.output)
     print(f"wrote {arguments.output}")

@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from webdate_spark.quality.chains import follow_parents
 from webdate_spark.quality.model import QualityModel
 from webdate_spark.settings import Settings
-from webdate_spark.spark.groups_factors import OWN_FACTORS, links_with_factors, margin, own_factors
+from webdate_spark.spark.groups_factors import OWN_FACTORS, as_sources, crawled_links, weighted, with_margins
 from webdate_spark.spark.stage import StageResult, State
 
 STATE_TABLE = "top_pages"
@@ -27,15 +27,20 @@ _NEXT_RANK = -2_000
 _SURE_MARGIN = 1.5
 
 _ACCEPT_CHAIN = (
-    "member_same_style = 1 AND NOT {child}.is_home AND NOT {child}.is_contents"
-    " AND (member_title_similarity > 0.85 OR NOT (source.is_post OR target.is_post))"
+    "source.style = target.style AND NOT {child}.is_home AND NOT {child}.is_contents"
+    " AND (title_similarity > 0.85 OR NOT (source.is_post OR target.is_post))"
+)
+# A page that could take a later page in. Most of the web is posts, which lead only to their own further pages.
+_MAY_LEAD = (
+    "size(signature.frames) > 0 OR signature.next IS NOT NULL"
+    " OR (size(signature.links) > 0 AND (signature.is_index OR signature.is_contents OR NOT signature.is_post))"
 )
 
 
 def group_pages(staged: DataFrame, state: State, settings: Settings, run_date: date) -> StageResult:
     model = QualityModel.load(settings.quality.model)
     pages = pages_to_group(staged, state, run_date)
-    links = with_margins(links_with_factors(pages), model, settings.quality.top_threshold)
+    links = scored_links(crawled_links(pages), model, settings.quality.top_threshold)
     return StageResult(groups_of(links), {STATE_TABLE: tops_to_keep(pages, model, settings.quality.tops_per_site)})
 
 
@@ -55,12 +60,15 @@ def pages_to_group(staged: DataFrame, state: State, run_date: date) -> DataFrame
     return tonight.unionByName(state[STATE_TABLE], allowMissingColumns=True) if STATE_TABLE in state else tonight
 
 
-def with_margins(links: DataFrame, model: QualityModel, threshold: float | None = None) -> DataFrame:
+def scored_links(links: DataFrame, model: QualityModel, threshold: float | None = None) -> DataFrame:
     shift = log(threshold / (1 - threshold)) if threshold else 0.0
-    return links.selectExpr(
-        "*",
-        f"{margin(model.top, 'top')} - {shift:f}D AS top_margin",
-        f"{margin(model.member, 'member')} AS member_margin",
+    return with_margins(
+        links,
+        {"top_margin": model.top | {"bias": model.top["bias"] - shift}},
+        {"member_margin": model.member},
+        *("target_key", "own", "source.shelf", "source.link_count", "is_frame", "is_previous"),
+        f"is_next AND {_ACCEPT_CHAIN.format(child='target')} AS leads_on",
+        f"is_previous AND {_ACCEPT_CHAIN.format(child='source')} AS follows",
     )
 
 
@@ -72,22 +80,21 @@ def groups_of(links: DataFrame) -> DataFrame:
 def _choose_parents(links: DataFrame) -> DataFrame:
     """A row per URL, with its captures and the best of the pages that claim it."""
     rank = (
-        f"CASE WHEN is_frame THEN {_FRAME_RANK} "
+        f"CASE WHEN NOT is_latest THEN NULL WHEN is_frame THEN {_FRAME_RANK} "
         "WHEN is_down AND NOT is_previous AND top_margin > 0 AND member_margin > 0 THEN top_margin + member_margin "
-        f"WHEN is_next AND {_ACCEPT_CHAIN.format(child='target')} THEN {_NEXT_RANK} "
-        f"WHEN is_previous AND {_ACCEPT_CHAIN.format(child='source')} THEN {_PREVIOUS_RANK} END"
+        f"WHEN leads_on THEN {_NEXT_RANK} WHEN follows THEN {_PREVIOUS_RANK} END"
     )
     claims = (
         links.selectExpr("*", f"{rank} AS rank")
         .where("position = 0 OR rank IS NOT NULL")
         .selectExpr(
             "site",
-            f"if(rank = {_PREVIOUS_RANK}, source.key, target_key) AS key",
-            f"if(position > 0, struct(rank, if(rank = {_PREVIOUS_RANK}, target_key, source.key) AS key), NULL) "
+            f"if(rank = {_PREVIOUS_RANK}, source_key, target_key) AS key",
+            f"if(position > 0, struct(rank, if(rank = {_PREVIOUS_RANK}, target_key, source_key) AS key), NULL) "
             "AS claim",
             "if(position = 0 AND is_latest, "
-            "struct(top_margin, source.url, source.shelf, linked < source.link_count AS has_unseen), NULL) AS own",
-            "if(position = 0 AND page_id IS NOT NULL, struct(page_id, source.url, usefulness), NULL) AS capture",
+            "struct(top_margin, own.url, shelf, linked < link_count AS has_unseen), NULL) AS own",
+            "if(position = 0 AND page_id IS NOT NULL, struct(page_id, own.url, own.usefulness), NULL) AS capture",
         )
     )
     return (
@@ -121,7 +128,7 @@ def _join_across_folders(pages: DataFrame) -> DataFrame:
 
 def _describe_groups(pages: DataFrame) -> DataFrame:
     group = "OVER (PARTITION BY site, top)"
-    score = "round(array_max(captures.usefulness) * 10000)"
+    score = "rint(array_max(captures.usefulness) * 10000)"
     described = pages.selectExpr(
         "*",
         # Where a chain was too long to reach its top, its best page stands in, so `group_top` is always a top page.
@@ -146,11 +153,11 @@ def tops_to_keep(pages: DataFrame, model: QualityModel, per_site: int) -> DataFr
         .groupBy("site", "signature.key")
         .agg(F.expr("max_by(struct(url, signature, last_seen), struct(last_seen, fetched_at, page_id)) AS latest"))
         .select("site", "latest.*")
-        .where("size(signature.links) > 0 OR size(signature.frames) > 0")
+        .where(_MAY_LEAD)
     )
-    own_margin = margin({name: model.top[name] for name in OWN_FACTORS}, "top")
+    own_margin = weighted(model.top, OWN_FACTORS)
     # A site's quota is split by hash, so that no task ranks a whole site.
     buckets = ceil(per_site / _WINDOW_LIMIT)
     order = f"PARTITION BY site, pmod(signature.key, {buckets}) ORDER BY {own_margin} DESC, signature.key"
-    ranked = own_factors(latest).selectExpr("*", f"row_number() OVER ({order}) AS place")
+    ranked = as_sources(latest).selectExpr("*", f"row_number() OVER ({order}) AS place")
     return ranked.where(f"place <= {per_site // buckets}").select("site", "url", "signature", "last_seen")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from webdate_spark.quality.signature import TEXT_WORDS, TITLE_WORDS
@@ -10,7 +10,7 @@ from webdate_spark.quality.staged import SIGNATURE
 
 # What both ends of a link are compared by.
 _COMPARED = [name for name in SIGNATURE.names if name not in ("links", "up_links", "frames", "previous", "next")]
-_END = f"struct({', '.join(f'signature.{name}' for name in _COMPARED)}, size(signature.links) AS link_count, url)"
+_END = f"struct({', '.join(f'signature.{name}' for name in _COMPARED)}, size(signature.links) AS link_count)"
 
 
 def _similarity(field: str, words: int) -> str:
@@ -26,8 +26,8 @@ def _similarity(field: str, words: int) -> str:
 MEMBER_FACTORS = {
     "bias": "1",
     "same_folder": "source.folder = target.folder",
-    "text_similarity": _similarity("text_bits", TEXT_WORDS),
-    "title_similarity": _similarity("title_bits", TITLE_WORDS),
+    "text_similarity": "text_similarity",
+    "title_similarity": "title_similarity",
     "same_style": "source.style = target.style",
     "in_series": "position <= source.numbered_links",
     "same_stem": "source.stem = target.stem",
@@ -75,23 +75,30 @@ LINKED_FACTORS = (
 )
 
 
-def margin(weights: Mapping[str, float], prefix: str) -> str:
-    return " + ".join(f"{weight:f}D * {prefix}_{name}" for name, weight in weights.items())
+# A link whose title is unlike the others': a menu's link among a work's chapters. A member factor too.
+ODD_TITLE = "odd_title"
+
+Weights = Mapping[str, float]
 
 
-def own_factors(pages: DataFrame) -> DataFrame:
-    return pages.selectExpr("*", f"{_END} AS source").selectExpr("*", *_columns(OWN_FACTORS, "top"))
+def weighted(weights: Weights, factors: Mapping[str, str], prefix: str = "") -> str:
+    """The weighted sum of those factors that have a weight, in SQL."""
+    terms = (
+        f"{weights[prefix + name]:f}D * double({sql})" for name, sql in factors.items() if prefix + name in weights
+    )
+    return f"({' + '.join(terms) or '0D'})"
 
 
-def _columns(factors: Mapping[str, str], prefix: str) -> list[str]:
-    return [f"double({sql}) AS {prefix}_{name}" for name, sql in factors.items()]
+def as_sources(pages: DataFrame) -> DataFrame:
+    """With the column that `OWN_FACTORS` read."""
+    return pages.selectExpr("*", f"{_END} AS source")
 
 
-def links_with_factors(pages: DataFrame) -> DataFrame:
+def crawled_links(pages: DataFrame) -> DataFrame:
     """A row per link whose target was crawled, and one from each page to itself, at `position` 0.
 
     `pages` has `page_id`, `site`, `url`, `fetched_at`, `usefulness` and `signature`. Of a URL's captures only the
-    latest has links and is linked to, so repeated captures multiply nothing.
+    latest is linked to, so repeated captures multiply nothing.
     """
     targets = pages.groupBy("site", F.col("signature.key").alias("target_key")).agg(
         F.expr(
@@ -99,43 +106,64 @@ def links_with_factors(pages: DataFrame) -> DataFrame:
             "struct(page_id IS NOT NULL, fetched_at, page_id)) AS latest"
         )
     )
-    sources = pages.selectExpr(
-        "site",
-        "page_id",
-        "usefulness",
-        f"{_END} AS source",
-        "signature.frames",
-        "signature.previous",
-        "signature.next",
+    sources = as_sources(pages).selectExpr(
+        "*",
         "posexplode(array_union(concat(array(signature.key), signature.links, signature.frames), "
         "array_compact(array(signature.previous, signature.next)))) AS (position, target_key)",
-    ).selectExpr(
+    )
+    narrow = sources.selectExpr(
         "site",
         "page_id",
         "source",
         "position",
         "target_key",
-        "if(position = 0, usefulness, NULL) AS usefulness",
+        "if(position = 0, struct(url, usefulness), NULL) AS own",
+        "position > 0 AND array_contains(signature.frames, target_key) AS is_frame",
+        "target_key <=> signature.previous AS is_previous",
+        "target_key <=> signature.next AS is_next",
+    )
+    links = narrow.join(targets, ["site", "target_key"], "inner").selectExpr(
+        *narrow.columns,
+        "latest.target",
         "position BETWEEN 1 AND source.link_count AS is_down",
-        "position > 0 AND array_contains(frames, target_key) AS is_frame",
-        "target_key <=> previous AS is_previous",
-        "target_key <=> next AS is_next",
+        "array_contains(latest.its_links, source.key) AS links_back",
+        "position = 0 AND latest.page_id <=> page_id AS is_latest",
     )
-    links = (
-        sources.join(targets, ["site", "target_key"], "inner")
-        .selectExpr("*", "latest.target", "array_contains(latest.its_links, source.key) AS links_back")
-        .withColumn("is_latest", F.expr("position = 0 AND latest.page_id <=> page_id"))
-        .drop("latest")
-        .selectExpr("*", *_columns(MEMBER_FACTORS, "member"), *_columns(OWN_FACTORS, "top"))
+    return links.selectExpr(
+        "*",
+        f"{_similarity('text_bits', TEXT_WORDS)} AS text_similarity",
+        f"{_similarity('title_bits', TITLE_WORDS)} AS title_similarity",
     )
-    # The window holds one page's links, which are capped. Whole numbers sum alike in any order.
-    of_source = Window.partitionBy("site", "source.key", "page_id")
-    means = {
-        f"top_linked_{name}": F.expr(f"avg(if(is_down, round(member_{name} * 1024), NULL))").over(of_source) / 1024
-        for name in LINKED_FACTORS
+
+
+def with_margins(
+    links: DataFrame, tops: Mapping[str, Weights], members: Mapping[str, Weights], *kept: str
+) -> DataFrame:
+    """The `kept` expressions, the count of `linked` pages, and a margin under each name of `tops` and `members`.
+
+    A margin is linear, so each link's share is summed before the shuffle, which then carries a few numbers in place
+    of every factor. `is_latest` now holds for all the links of a URL's latest capture.
+    """
+    linked = {name: MEMBER_FACTORS[name] for name in LINKED_FACTORS}
+    shares = {name: weighted(weights, linked, "linked_") for name, weights in tops.items()} | {
+        "title": "title_similarity"
     }
-    totals = {"linked": F.expr("count_if(is_down)").over(of_source), "is_latest": F.max("is_latest").over(of_source)}
-    counted = links.withColumns(means | totals).where("position = 0 OR is_latest").fillna(0.0, list(means))
-    # A menu's link among a work's chapters.
-    odd_title = F.expr("greatest(top_linked_title_similarity - member_title_similarity, 0D) * 2")
-    return counted.withColumn("member_odd_title", odd_title)
+    narrow = links.selectExpr(
+        *("site", "page_id", "source.key AS source_key", "position", "is_down", "is_latest", "title_similarity"),
+        f"struct({', '.join(kept)}) AS kept",
+        *(f"{weighted(weights, OWN_FACTORS)} AS {name}" for name, weights in tops.items()),
+        *(f"{weighted(weights, MEMBER_FACTORS)} AS {name}" for name, weights in members.items()),
+        # Whole numbers sum alike in any order.
+        *(f"if(is_down, rint({share} * 1024), NULL) AS share_{name}" for name, share in shares.items()),
+    )
+    # The window holds one page's links, which are capped.
+    of_source = "OVER (PARTITION BY site, source_key, page_id)"
+    means = {name: f"coalesce(avg(share_{name}) {of_source} / 1024, 0D)" for name in shares}
+    odd_title = f"greatest({means['title']} - title_similarity, 0D) * 2"
+    return narrow.selectExpr(
+        *("site", "page_id", "source_key", "position", "is_down", "kept.*"),
+        f"count_if(is_down) {of_source} AS linked",
+        f"max(is_latest) {of_source} AS is_latest",
+        *(f"{name} + {means[name]} AS {name}" for name in tops),
+        *(f"{name} + {weights.get(ODD_TITLE, 0):f}D * {odd_title} AS {name}" for name, weights in members.items()),
+    )

@@ -12,8 +12,8 @@ from pyspark.sql import functions as F
 from webdate_spark.quality.model import QualityModel
 from webdate_spark.quality.staged import SIGNATURE
 from webdate_spark.settings import DEFAULTS
-from webdate_spark.spark.groups import STATE_TABLE, groups_of, pages_to_group, tops_to_keep, with_margins
-from webdate_spark.spark.groups_factors import links_with_factors
+from webdate_spark.spark.groups import STATE_TABLE, groups_of, pages_to_group, scored_links, tops_to_keep
+from webdate_spark.spark.groups_factors import crawled_links, with_margins
 from webdate_spark.spark.session import configured
 
 Row = dict[str, Any]
@@ -32,23 +32,34 @@ STAGED = pa.schema(
 )
 
 _FIRST_NIGHT = date(2000, 1, 1)
-_SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "false"}
+# On so few rows, planning and compiling are the whole cost.
+_SMALL = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.constraintPropagation.enabled": "false",
+}
 
 
 def staged_frame(spark: SparkSession, rows: Sequence[Row]) -> DataFrame:
     return spark.createDataFrame(pa.Table.from_pylist(rows, STAGED))
 
 
-def factor_rows(spark: SparkSession, rows: Sequence[Row]) -> list[Row]:
-    """Each page's `top_` factors, at `position` 0, and each of its links' `member_` factors."""
-    links = links_with_factors(pages_to_group(staged_frame(spark, rows), {}, _FIRST_NIGHT))
-    factors = [name for name in links.columns if name.startswith(("top_", "member_"))]
-    chosen = links.where("position = 0 OR is_down").select(
-        F.col("source.url").alias("source"), F.col("target.url").alias("target"), "position", *factors
-    )
+def factor_rows(spark: SparkSession, rows: Sequence[Row], model: QualityModel) -> list[Row]:
+    """For the factors that the model names: each page's `top_` ones, at `position` 0, and its links' `member_` ones."""
+    # A factor is the margin of a model that weighs nothing else.
+    tops = {f"top_{name}": {name: 1.0} for name in model.top}
+    members = {f"member_{name}": {name: 1.0} for name in model.member}
+    url_of = {row["signature"]["key"]: row["url"] for row in rows}
     with configured(spark, _SMALL):
-        found: list[Row] = chosen.toArrow().to_pylist()
-    return sorted(found, key=lambda row: (row["source"], row["position"]))
+        links = crawled_links(pages_to_group(staged_frame(spark, rows), {}, _FIRST_NIGHT))
+        found = with_margins(links, tops, members, "target_key").toArrow().to_pylist()
+    named = [
+        row | {"source": url_of[row["source_key"]], "target": url_of[row["target_key"]]}
+        for row in found
+        if row["is_latest"] and (row["is_down"] or not row["position"])
+    ]
+    return sorted(named, key=lambda row: (row["source"], row["position"]))
 
 
 def group_nights(
@@ -60,9 +71,9 @@ def group_nights(
     with configured(spark, _SMALL):
         for number, rows in enumerate(nights):
             pages = pages_to_group(staged_frame(spark, rows), state, _FIRST_NIGHT + timedelta(number))
-            links = links_with_factors(pages).localCheckpoint()
-            scored = [with_margins(links.where(F.col("site").isin(list(names))), model) for model, names in sites]
-            scored.append(with_margins(links.where("site = page_id"), sites[0][0]))
+            links = crawled_links(pages).localCheckpoint()
+            scored = [scored_links(links.where(F.col("site").isin(list(names))), model) for model, names in sites]
+            scored.append(scored_links(links.where("site = page_id"), sites[0][0]))
             results |= {row["page_id"]: row for row in groups_of(reduce(DataFrame.union, scored)).toArrow().to_pylist()}
             if number + 1 < len(nights):
                 kept = tops_to_keep(pages, sites[0][0], DEFAULTS.quality.tops_per_site)

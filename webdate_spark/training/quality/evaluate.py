@@ -122,11 +122,13 @@ def group_figures(corpus: Path, spark: Any, with_nights: bool) -> list[Figure]:
     from webdate_spark.spark.groups_trial import factor_rows, group_nights
 
     staged, labels = grouped_pages(corpus, Judge())
-    factors = factor_rows(spark, staged)
+    factors = factor_rows(spark, staged, prior_model())
     fold_of_site = {row["site"]: fold_of(labels[row["url"]]["site"]) for row in staged}
     models = [
         (
-            fit_groups(prior_model(), factors, {url: row for url, row in labels.items() if fold_of(row["site"]) != fold}),
+            fit_groups(
+                prior_model(), factors, {url: row for url, row in labels.items() if fold_of(row["site"]) != fold}
+            ),
             [site for site, its_fold in fold_of_site.items() if its_fold == fold],
         )
         for fold in range(FOLDS)
