@@ -16,11 +16,11 @@ from webdate_spark.spark.columns import read_files, spark_schema
 from webdate_spark.spark.session import configured
 from webdate_spark.spark.state import read_state, to_store
 from webdate_spark.spark.tables import assemble, feed_entries, site_stages, state_of
+from webdate_spark.spark.tuning import sql_settings
 from webdate_spark.store.chunks import Chunk
 from webdate_spark.store.output import Output, Run, batch_folder
 from webdate_spark.store.schemas import SOURCES, TABLES, kept_name
 
-_PARTITION_BYTES = 64 << 20
 # Fewer rows than this are not worth a file of their own, even to keep a core busy.
 _LEAST_ROWS_A_FILE = 20_000
 # A page's main text takes about this many times the room of its other columns.
@@ -53,7 +53,7 @@ def write_batch(spark: SparkSession, night: Night, chunks: Sequence[Chunk], coun
             night.output.write_table(night.batch, table, _with_kept(schema, night).empty_table())
     if not any(rows.values()) and not counts["feed_entries"]:
         return Written({}, {})
-    with configured(spark, _spark_settings(spark, chunks)):
+    with configured(spark, sql_settings(spark, sum(chunk.nbytes for chunk in chunks))):
         folder, settings = night.output.folder, night.settings
         staged = read_files(spark, folder, [chunk.file for chunk in chunks], spark_schema(night.schema))
         state = read_state(folder, night.earlier, staged, _sites(chunks), night.run_date, settings.run.state_days)
@@ -83,18 +83,6 @@ def _write_all(night: Night, frames: Mapping[str, DataFrame]) -> None:
 def write_part(night: Night, part: str, frame: DataFrame) -> None:
     uri = night.output.folder.spark_uri(batch_folder(night.batch, part))
     frame.write.option("maxRecordsPerFile", 2 * night.settings.run.rows_per_file).parquet(uri, compression="zstd")
-
-
-def _spark_settings(spark: SparkSession, chunks: Sequence[Chunk]) -> dict[str, str]:
-    partitions = max(spark.sparkContext.defaultParallelism, sum(chunk.nbytes for chunk in chunks) // _PARTITION_BYTES)
-    defaults = {
-        "spark.sql.shuffle.partitions": str(partitions),
-        "spark.sql.execution.arrow.maxRecordsPerBatch": "500",
-    }
-    return {name: spark.conf.get(name, None) or value for name, value in defaults.items()} | {
-        "spark.sql.session.timeZone": "UTC",
-        "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
-    }
 
 
 def _parts(spark: SparkSession, rows: int, settings: Settings, with_text: bool = False) -> int:

@@ -22,6 +22,8 @@ _LOCAL_WITHOUT_RETRIES = re.compile(r"local(?:\[(\d+|\*)(?:\s*,\s*1)?\])?")
 _DEFAULTS = {
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.session.timeZone": "UTC",
+    # It adds calls into the JVM to every column expression.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     # Spark runs one worker a core already.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
