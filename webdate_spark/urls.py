@@ -21,7 +21,7 @@ _MARKED_USER_FOLDER = re.compile(r"/[~@][^/]+")
 # On a code host's pages a first folder is a project, unless it is one of the user's own blog's.
 _CODE_HOSTS = (".github.io", ".gitlab.io")
 _BLOG_FOLDER = re.compile(
-    r"/(?:\d+|blog|posts?|articles?|entry|entries|archives?|tags?|categor(?:y|ies)|page\d*|about|diary|news|feeds?)$"
+    r"/(?:\d[\d-]*|p|rss|atom|blog|posts?|articles?|entry|entries|archives?|tags?|categor(?:y|ies)|page\d*|about|diary|news|feeds?)$"
 )
 
 

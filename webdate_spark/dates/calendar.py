@@ -29,7 +29,8 @@ class Resolved(NamedTuple):
 class Calendar:
     """`mentions` are the page's own: their offsets give its zone, and the unambiguous ones its day order."""
 
-    def __init__(self, page: Page, mentions: list[Mention]) -> None:
+    def __init__(self, page: Page, mentions: list[Mention], japanese: bool | None = None) -> None:
+        self._japanese = page.language == "ja" if japanese is None else japanese
         self._page = page
         self._mentions = mentions
 
@@ -37,7 +38,7 @@ class Calendar:
     def zone(self) -> tzinfo | None:
         page = self._page
         # A declared language spares the detection, but many Japanese pages keep their theme's "en".
-        language = "ja" if page.is_japanese else page.declared_language[:2].lower() or page.language
+        language = "ja" if self._japanese else page.declared_language[:2].lower() or page.language
         usual = usual_zone(language, host_of(page.url))
         stated = (mention.clock.offset for mention in self._mentions if mention.clock and mention.clock.offset)
         if usual is None and (offset := next(stated, None)):

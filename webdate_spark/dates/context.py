@@ -18,6 +18,7 @@ def size(number: int) -> int:
 class Surroundings:
     def __init__(self, evidence: Evidence, runs: dict[str, list[int]]) -> None:
         self._layout = layout = evidence.layout
+        self._whole = evidence.whole
         self._runs = runs
         self._sightings = evidence.sightings
         self._first_after_headline = sum([sighting.start < layout.headline_start for sighting in self._sightings])
@@ -51,6 +52,9 @@ class Surroundings:
             )
         else:
             side, distance, between = "inside", 0, 0
+        if not self._whole:
+            zone = f"just {side}" if distance < _NEAR and between < 2 else side
+            return zone, ["in excerpt", f"{side} by {size(distance >> 2)}", f"steps up={min(place.steps_up, 8)}"]
         remaining = layout.length - sighting.end
         if distance < _NEAR and between < 2:
             zone = f"just {side}"

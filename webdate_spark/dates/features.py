@@ -14,6 +14,9 @@ from webdate_spark.dates.metadata import Field, path_of
 from webdate_spark.dates.shortlist import Listed, runs_of, shortlist
 from webdate_spark.dates.words import words_of_name
 
+#: The feature of "no date" on a page that the text around its headline settles.
+SETTLED = "none settled"
+
 
 class Option(NamedTuple):
     period: str
@@ -29,17 +32,18 @@ class Option(NamedTuple):
 
 
 def options_of(evidence: Evidence) -> list[Option]:
-    calendar, sightings = evidence.calendar, evidence.sightings
-    fields = [(field, calendar.resolve(field.mention, shown=False)) for field in evidence.fields]
+    sightings, fields = evidence.sightings, evidence.stated
     runs = runs_of(sightings)
-    seen = shortlist(evidence, runs, fields)
+    seen = shortlist(evidence, runs)
     labelled = [(sightings[index].slot, wording.cue, readings) for index, wording, readings in seen]
-    agreement = Agreement(fields, labelled, calendar.today)
+    agreement = Agreement(fields, labelled, evidence.calendar.today)
     return [*_field_options(fields, agreement), *_sighting_options(evidence, seen, runs, agreement)]
 
 
 def page_features(evidence: Evidence) -> list[str]:
     """The features of the option "no date"."""
+    if not evidence.whole:
+        return ["none", SETTLED]
     page, layout = evidence.page, evidence.layout
     path = path_of(page.url or "/?/")
     return [

@@ -6,6 +6,7 @@ from webdate_spark.dates.article import Article, Entries
 from webdate_spark.dates.articles import split
 from webdate_spark.dates.candidate import DAY_LENGTH, MANY_ARTICLES, Candidate
 from webdate_spark.dates.evidence import Evidence
+from webdate_spark.dates.glance import read_evidence
 from webdate_spark.dates.loading import DateModel, load_date_model
 from webdate_spark.dates.templates import Catalog, read_by
 from webdate_spark.dates.vote import Dated, vote
@@ -31,18 +32,24 @@ class DateFinder:
         self._templates = Catalog(settings.templates, with_shipped=not self.paper)
 
     def scan(self, page: Page) -> DateScan:
-        return self.scan_evidence(Evidence(page))
+        return self.scan_evidence(self.read(page))
+
+    def read(self, page: Page) -> Evidence:
+        evidence = read_evidence(page)
+        if not evidence.whole and (self.paper or self._templates.meant_for(page, evidence.japanese)):
+            return Evidence(page, evidence.fields)
+        return evidence
 
     def scan_evidence(self, evidence: Evidence) -> DateScan:
         """The routes of the paper's figure 1 after feeds: templates, many articles, then the model."""
         candidates = self.model.candidates(evidence)
         missed = []
-        for template in self._templates.meant_for(evidence.page):
+        for template in self._templates.meant_for(evidence.page, evidence.japanese):
             if entries := read_by(template, evidence):
                 break
             missed.append(template.name)
         else:
-            entries = split(evidence, candidates)
+            entries = split(evidence, candidates) if evidence.whole else None
         if not entries:
             return DateScan(candidates, [], missed)
         if not entries.articles:

@@ -6,13 +6,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from webdate_spark.dates.headline import Headline
 from webdate_spark.dates.words import regions_of, words_of_name
 from webdate_spark.page import Page
 from webdate_spark.page.flat import LONG_STRING, FlatText
 from webdate_spark.page.tree import Element
 
-_HEADINGS = ("h1", "h2", "h3")
-_MAX_HEADINGS = 60
 _PARAGRAPH_LENGTH = 100
 _MAX_NAME = 120
 _SLOT_STEPS = 3
@@ -42,14 +41,14 @@ class Place(NamedTuple):
 
 
 class Layout:
-    def __init__(self, page: Page) -> None:
-        flat = page.flat
+    def __init__(self, page: Page, flat: FlatText, headline: Headline, japanese: bool) -> None:
+        self.flat = flat
         self.length = len(flat.text)
-        self.headline, self.headline_kind = _headline(page)
+        self.headline, self.headline_kind = headline
         span = flat.span_of(self.headline) if self.headline else None
         self.headline_start, self.headline_end = span or (0, 0)
         #: `prose` is the spans of the flat text where no date can be the page's own.
-        self._paragraph_starts, self.prose = _paragraphs(flat, LONG_STRING if page.is_japanese else _PARAGRAPH_LENGTH)
+        self._paragraph_starts, self.prose = _paragraphs(flat, LONG_STRING if japanese else _PARAGRAPH_LENGTH)
         self.paragraphs = len(self._paragraph_starts)
         self._places: dict[Element, Place] = {}
         anchor = self.headline or page.body
@@ -113,27 +112,3 @@ def _label(tag: str, classes: str | None, identifier: str | None, itemprop: str 
 def _step(tag: str, classes: str | None) -> str:
     steady = classes and tag != "body" and _STEADY_CLASS.search(classes, 0, _MAX_NAME)
     return f"{tag}.{steady[0]}" if steady else tag
-
-
-def _headline(page: Page) -> tuple[Element | None, str]:
-    """The element that repeats most of the title, else the first heading; and how it was found."""
-    titles = "".join(f"{page.title} {page.meta.get('og:title', '')}".split()).lower()
-    best, best_length, first = None, 0.0, {}
-    for heading, _ in zip(page.body.iter_elements(_HEADINGS), range(_MAX_HEADINGS), strict=False):
-        text = "".join(heading.text[:400].split()).lower()
-        if len(text) < 2:
-            continue
-        tag = heading.tag
-        first.setdefault(tag, heading)
-        length = len(text) * (1.5 if tag == "h1" else 1)
-        if length > best_length and (text[:24] in titles or text[-24:] in titles):
-            best, best_length = heading, length
-            if tag == "h1" and length * 3 > len(titles):
-                break
-    if best and best_length * 6 > len(titles):
-        return best, "title"
-    if len(page.title) > 12 and (offset := page.flat.text.find(page.title[: max(12, len(page.title) // 2)])) >= 0:
-        return page.flat.element_at(offset), "text"
-    if best and (best.tag == "h1" or "h1" not in first):
-        return best, "short"
-    return next(((first[tag], tag) for tag in _HEADINGS if tag in first), (None, "none"))

@@ -34,7 +34,7 @@ class DefaultModel:
 
     def candidates(self, evidence: Evidence) -> list[Candidate]:
         options = options_of(evidence)
-        return self.score(options, page_features(evidence), evidence.page.is_japanese) if options else []
+        return self.score(options, page_features(evidence), evidence.japanese) if options else []
 
     def score(self, options: list[Option], undated: list[str], japanese: bool) -> list[Candidate]:
         no_publication, no_update = self.margins(undated, japanese)

@@ -1,5 +1,6 @@
 """The dates in a page's body: in its visible text, and in the attributes of its elements."""
 
+from collections.abc import Iterable
 from operator import attrgetter
 
 from webdate_spark.dates.grammar import Mention, find_dates, read_value
@@ -36,9 +37,9 @@ class Sighting:
         return self._layout.place_of(self.element)
 
 
-def find_sightings(page: Page, layout: Layout) -> list[Sighting]:
-    """In document order."""
-    flat, limit = page.flat, page.limits.max_candidates
+def find_sightings(page: Page, layout: Layout, whole: bool) -> list[Sighting]:
+    """In document order. Of an excerpt, only the elements that show a date have their attributes read."""
+    flat, limit = layout.flat, page.limits.max_candidates
     mentions = find_dates(flat.text, limit, layout.prose)
     if len(mentions) > limit:
         raise PageError("max_candidates", f"the page has more than {limit:,} dates")
@@ -46,15 +47,16 @@ def find_sightings(page: Page, layout: Layout) -> list[Sighting]:
     for mention in mentions:
         start, end = mention[:2]
         sightings.append(Sighting(mention, start, end, flat.element_at(start), layout, flat.text[start:end]))
-    if hidden := _in_attributes(page, layout, sightings):
+    elements = page.body.select(_WITH_ATTRIBUTE)[:limit] if whole else dict.fromkeys([s.element for s in sightings])
+    if hidden := _in_attributes(elements, layout, sightings):
         sightings = sorted(sightings + hidden, key=attrgetter("start"))
     return sightings
 
 
-def _in_attributes(page: Page, layout: Layout, visible: list[Sighting]) -> list[Sighting]:
+def _in_attributes(elements: Iterable[Element], layout: Layout, visible: list[Sighting]) -> list[Sighting]:
     hidden = []
     by_element = {sighting.element: sighting for sighting in reversed(visible)}
-    for element in page.body.select(_WITH_ATTRIBUTE)[: page.limits.max_candidates]:
+    for element in elements:
         for name in _ATTRIBUTES:
             if (value := element.attr(name)) and (mention := read_value(value)):
                 break
@@ -65,7 +67,7 @@ def _in_attributes(page: Page, layout: Layout, visible: list[Sighting]) -> list[
         shown = by_element.get(element)
         if shown and any(reading[:3] == mention.readings[0][:3] for reading in shown.mention.readings):
             shown.stamp = mention
-        elif span := (shown.start, shown.end) if shown else page.flat.span_of(element):
+        elif span := (shown.start, shown.end) if shown else layout.flat.span_of(element):
             sighting = Sighting(mention, *span, element, layout, f'{name}="{value[:80]}"')
             sighting.attribute = name
             sighting.slot += f"@{name}"

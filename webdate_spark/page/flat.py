@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, count
-from operator import add
+from operator import add, attrgetter
 from typing import cast
 
-from webdate_spark.page.tree import Element, Node, text_nodes
+from webdate_spark.page.tree import Element, Node, text_nodes, text_nodes_around
 
 # Stands between text nodes. `\s` and `str.split` take it for white space.
 SEPARATOR = "\x1f"
@@ -19,15 +19,23 @@ _LOOKUPS_WITHOUT_INDEX = 6
 class FlatText:
     """Built without a Python loop over the nodes; offsets and nodes are worked out on first use."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, nodes: list[Node] | None = None) -> None:
+        """Of all the root's text nodes, or of the given run of them."""
         self._root = root
+        if nodes is not None:
+            self.nodes = nodes
         #: One stripped string per text node, in document order; many are empty.
-        self.strings = list(map(str.strip, root.strings))
+        self.strings = list(map(str.strip, root.strings if nodes is None else map(attrgetter("data"), nodes)))
         self.text = SEPARATOR.join(self.strings)
         if self.text.count(SEPARATOR) >= len(self.strings):
             self.strings = [string.replace(SEPARATOR, " ") for string in self.strings]
             self.text = SEPARATOR.join(self.strings)
         self._lookups = self._last_offset = self._last_index = 0
+
+    @classmethod
+    def around(cls, root: Element, element: Element, before: int, after: int) -> "FlatText":
+        """So many text nodes before the element, and so many from its start on."""
+        return cls(root, text_nodes_around(root, element, before, after))
 
     @cached_property
     def long_strings(self) -> list[str]:

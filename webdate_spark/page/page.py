@@ -95,14 +95,9 @@ class Page:
     def language(self) -> str | None:
         return detect_language(self.flat, self.title, self.declared_language)
 
-    @cached_property
-    def is_japanese(self) -> bool:
-        """As `language == "ja"`, but nearly free on a page with none of the commonest Japanese characters."""
-        text = self.flat.text
-        may_be = (
-            self.declared_language[:1] in ("j", "J") or "の" in text or "ン" in text or "日" in text or "ー" in text
-        )
-        return may_be and self.language == "ja"
+    def may_be_japanese(self, text: str) -> bool:
+        """A test on some of the page's text that spares most pages the detection of their language."""
+        return self.declared_language[:1] in ("j", "J") or "の" in text or "ン" in text or "日" in text or "ー" in text
 
     @cached_property
     def text(self) -> str:

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import turbohtml
 from turbohtml import Document, Element, Node, Text
@@ -28,6 +28,14 @@ def parse(html: str, max_nesting: int) -> Document:
 
 def text_nodes(root: Node) -> list[Node]:
     return list(turbohtml.NodeIterator(root, _SHOW_TEXT))
+
+
+def text_nodes_around(root: Node, node: Node, before: int, after: int) -> list[Node]:
+    walker = turbohtml.TreeWalker(root, _SHOW_TEXT)
+    walker.current_node = node
+    earlier = list(islice(iter(walker.previous_node, None), before))
+    walker.current_node = node
+    return [*reversed(earlier), *islice(iter(walker.next_node, None), after)]
 
 
 def render(element: Element) -> str:

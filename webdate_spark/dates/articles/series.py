@@ -111,9 +111,7 @@ def _one_per_line(text: str, stamps: list[Sighting]) -> list[Sighting]:
             "\n" in between
             or (SEPARATOR in between and len(between.replace(SEPARATOR, "")) > 0)
             or len(between) >= _REACH
-        ):
-            kept.append(sighting)
-        elif SEPARATOR in between and sighting.element.parent != previous.element.parent:
+        ) or (SEPARATOR in between and sighting.element.parent != previous.element.parent):
             kept.append(sighting)
     return kept
 
@@ -121,7 +119,7 @@ def _one_per_line(text: str, stamps: list[Sighting]) -> list[Sighting]:
 def days_alone(evidence: Evidence) -> list[Sighting]:
     """Such as "3日(月)" under a heading that names the month. They are no dates to the grammar."""
     page = evidence.page
-    if not page.is_japanese or not (
+    if not evidence.japanese or not (
         "月" in page.title
         or any(each.mention.form in _MONTH_FORMS and not each.place.link for each in evidence.sightings)
     ):

@@ -34,9 +34,9 @@ class Catalog:
         self._own = [(each, re.compile(each.url) if each.url else None) for each in configured if each.enabled]
         self._all = self._own + [(each, re.compile(each.url) if each.url else None) for each in shipped]
 
-    def meant_for(self, page: Page) -> list[Template]:
+    def meant_for(self, page: Page, japanese: bool) -> list[Template]:
         """The user's first, in their order. The shipped ones are for Japanese pages."""
-        templates = self._all if page.is_japanese else self._own
+        templates = self._all if japanese else self._own
         if not templates:
             return []
         url, top = page.url or "", page.html[:MARKUP_REACH]

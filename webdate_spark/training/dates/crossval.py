@@ -1,9 +1,11 @@
 """A training set, and the models fitted to it whole or without one fold."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from webdate_spark.dates.features import SETTLED
 from webdate_spark.dates.loading import DateModel, load_date_model
 from webdate_spark.dates.model import DefaultModel
 from webdate_spark.errors import PageError, UsageError
@@ -31,12 +33,19 @@ class TrainingSet:
                 continue
             self.pages += 1
             if not paper:
-                self.examples += map(example_of, derived_pages(page, example))
+                self._derive(page, example)
         if not self.examples:
             raise UsageError("there are no labelled pages to learn from")
         self._written = [] if paper else list(map(example_of, written_pages()))
         shipped = load_date_model(DateSettings()) if adjust else None
         self._prior = shipped if isinstance(shipped, DefaultModel) else None
+
+    def _derive(self, page: LabelledPage, example: Example) -> None:
+        if SETTLED in example.undated:
+            # The rest of such a page teaches what dates nothing.
+            page = replace(page, sets=(), read_whole=True)
+            self.examples.append(example := example_of(page))
+        self.examples += map(example_of, derived_pages(page, example))
 
     def fit(self, method: str = "default", held_out: int | None = None) -> DateModel:
         examples = [example for example in self.examples if fold_of(example.site) != held_out]

@@ -6,6 +6,7 @@ from datetime import datetime
 from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.features import Option, options_of, page_features
+from webdate_spark.dates.glance import read_evidence
 from webdate_spark.dates.paper import Expression, expressions_of
 from webdate_spark.dates.words import cues_in
 from webdate_spark.page import Page
@@ -27,6 +28,8 @@ class LabelledPage:
     #: The sets that it is scored in; none for a page that only trains.
     sets: tuple[str, ...] = ()
     weight: float = 1.0
+    #: Even where the text around its headline would settle it.
+    read_whole: bool = False
 
     def parse(self) -> Page:
         return Page(self.html, self.url, self.fetched_at, content_type=self.content_type)
@@ -49,7 +52,7 @@ class Example:
 def example_of(labelled: LabelledPage, paper: bool = False) -> Example:
     """With the default model's options or, for `paper`, the paper's date expressions."""
     page = labelled.parse()
-    evidence = Evidence(page)
+    evidence = Evidence(page) if labelled.read_whole else read_evidence(page)
     options = [] if paper else options_of(evidence)
     return Example(
         labelled.url,
@@ -58,7 +61,7 @@ def example_of(labelled: LabelledPage, paper: bool = False) -> Example:
         labelled.modified,
         labelled.sets,
         labelled.weight,
-        page.is_japanese,
+        evidence.japanese,
         options,
         page_features(evidence),
         expressions_of(page) if paper else [],

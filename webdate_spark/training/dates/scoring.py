@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from webdate_spark.dates import Dated, DateFinder
-from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.features import options_of
+from webdate_spark.dates.glance import read_evidence
 from webdate_spark.dates.loading import DateModel
 from webdate_spark.errors import PageError
 from webdate_spark.settings import Settings
@@ -36,7 +36,7 @@ def outcomes_of(pages: Iterable[LabelledPage], models: Sequence[DateModel], sett
             page = labelled.parse()
             dated = finder.decide(finder.scan(page))
             found = _text(dated.published) == labelled.published or any(
-                option.period == labelled.published for option in options_of(Evidence(page))
+                option.period == labelled.published for option in options_of(read_evidence(page))
             )
         except PageError:
             dated, found = Dated(), False

@@ -1,0 +1,72 @@
+"""Which of the dates in a page's body are worth scoring."""
+
+from webdate_spark.dates.calendar import Resolved
+from webdate_spark.dates.evidence import Evidence
+from webdate_spark.dates.sightings import Sighting
+from webdate_spark.dates.wording import Wording, wording_of
+
+# Of a long run of dates in one slot, only the ends can be the page's own.
+_RUN_HEAD = 2
+_MAX_SIGHTINGS = 40
+_NEVER = ((9999,),)
+# Characters from the headline or from the top of the page.
+_NEAR = 300
+
+#: A sighting's index, the words around it, and its readings.
+Listed = tuple[int, Wording, list[Resolved]]
+
+
+def runs_of(sightings: list[Sighting]) -> dict[str, list[int]]:
+    """The indices of the sightings in each slot."""
+    runs: dict[str, list[int]] = {}
+    for index, sighting in enumerate(sightings):
+        runs.setdefault(sighting.slot, []).append(index)
+    return runs
+
+
+def shortlist(evidence: Evidence, runs: dict[str, list[int]]) -> list[Listed]:
+    """Where metadata states the publication, a date far from the headline must repeat that day or have a label."""
+    stated = [readings[0].period for field, readings in evidence.stated if readings and field.role == "published"]
+    days = {(int(period[5:7]), int(period[8:])) for period in stated if period[8:]}
+    layout, text = evidence.layout, evidence.flat.text
+    listed = []
+    for index in _ends_of_runs(evidence, runs):
+        sighting = evidence.sightings[index]
+        aside = (
+            bool(days)
+            and sighting.start > _NEAR
+            and not layout.headline_start - _NEAR < sighting.start < layout.headline_end + _NEAR
+            and days.isdisjoint([reading[1:3] for reading in sighting.mention.readings])
+        )
+        if aside and len(runs[sighting.slot]) > 2:
+            continue
+        wording = wording_of(text, evidence.sightings, index)
+        if aside and wording.cue not in ("published", "updated"):
+            continue
+        if readings := evidence.calendar.resolve(sighting.stamp or sighting.mention, shown=not sighting.attribute):
+            listed.append((index, wording, readings))
+    return listed
+
+
+def _ends_of_runs(evidence: Evidence, runs: dict[str, list[int]]) -> list[int]:
+    sightings, headline = evidence.sightings, evidence.layout.headline_start
+    kept: list[int] = []
+    for run in runs.values():
+        days = [index for index in run if _has_day(sightings[index])]
+        if len(days) > _RUN_HEAD + 2:
+            after_headline = next((index for index in days if sightings[index].start >= headline), days[0])
+            oldest = min(days, key=lambda index: sightings[index].mention.readings[:1] or _NEVER)
+            # Bare text in the body or in `<pre>` shares a slot without being a list.
+            tail = days[-1:] if sightings[run[0]].slot.count("<") > 1 else days[-2:]
+            days = [*days[:_RUN_HEAD], after_headline, oldest, *tail]
+        kept += days or (run[:1] if len(run) < 3 and not sightings[run[0]].element.closest("a") else ())
+    kept = sorted(set(kept))
+    if len(kept) > _MAX_SIGHTINGS:
+        nearest = sorted(kept, key=lambda index: abs(sightings[index].start - headline))[:_MAX_SIGHTINGS]
+        kept = sorted({*nearest, kept[-1]})
+    return kept
+
+
+def _has_day(sighting: Sighting) -> bool:
+    mention = sighting.mention
+    return bool(mention.readings[0].day) if mention.readings else mention.form in ("ago-day", "ago-time")
