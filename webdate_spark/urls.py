@@ -19,9 +19,10 @@ _SHARED_HOST = re.compile(
 _USER_FOLDER = re.compile(r"/(?:site/|view/|authors/)?[^/]+(?=/)|/[^/.]+$")
 _MARKED_USER_FOLDER = re.compile(r"/[~@][^/]+")
 # On a code host's pages a first folder is a project, unless it is one of the user's own blog's.
-_CODE_HOSTS = (".github.io", ".gitlab.io")
+CODE_HOSTS = (".github.io", ".gitlab.io")
 _BLOG_FOLDER = re.compile(
-    r"/(?:\d[\d-]*|p|rss|atom|blog|posts?|articles?|entry|entries|archives?|tags?|categor(?:y|ies)|page\d*|about|diary|news|feeds?)$"
+    r"/(?:\d[\d-]*|p|rss|atom|blog|posts?|articles?|entry|entries|archives?|tags?|categor(?:y|ies)"
+    r"|page\d*|about|diary|news|feeds?)$"
 )
 
 
@@ -52,7 +53,7 @@ def site_of(url: str | None) -> str | None:
     if marked := _MARKED_USER_FOLDER.match(path):
         return host + marked[0]
     folder = _USER_FOLDER.match(path) if _SHARED_HOST.search(host) else None
-    if not folder or (host.endswith(_CODE_HOSTS) and _BLOG_FOLDER.match(folder[0])):
+    if not folder or (host.endswith(CODE_HOSTS) and _BLOG_FOLDER.match(folder[0])):
         return host
     return host + folder[0]
 

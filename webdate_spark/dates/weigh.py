@@ -85,16 +85,15 @@ def _in_site_order(candidates: list[Candidate], lessons: Mapping[str, Lesson]) -
 
 
 def _learned_dates(candidates: list[Candidate], lessons: Mapping[str, Lesson]) -> list[Candidate]:
-    """The dates in learned templates. One that holds several days here is a list of other pages' dates."""
+    """The best date in each learned template. A second may be the update; more are a list of other pages' dates."""
     by_slot: dict[str, list[Candidate]] = {}
     for each in candidates:
         if lessons.get(each.slot, _NO_LESSON).bonus and len(each.period) == DAY_LENGTH:
             by_slot.setdefault(each.slot, []).append(each)
     return [
-        each
+        max(dates, key=lambda each: each.margin)
         for dates in by_slot.values()
-        if len({each.period if each.ambiguity == -1 else each.evidence for each in dates}) == 1
-        for each in dates
+        if len({each.period if each.ambiguity == -1 else each.ambiguity for each in dates}) <= 2
     ]
 
 

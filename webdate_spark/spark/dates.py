@@ -12,13 +12,14 @@ from webdate_spark.dates.staged import FEED_ENTRY
 from webdate_spark.dates.vote import Dated
 from webdate_spark.settings import Settings
 from webdate_spark.spark.columns import spark_schema
-from webdate_spark.spark.dates_lessons import lessons_of, slot_counts
+from webdate_spark.spark.dates_lessons import TEACHING_SITE, lessons_of, slot_counts
 from webdate_spark.spark.dates_vote import vote_pages
 from webdate_spark.spark.stage import StageResult, State
 
 FEED_STATE = "feed_entries"
 SLOT_STATE = "slots"
 
+_WEIGHED_COLUMNS = ("page_id", "url_key", "status", "language", "fetched_at", "candidates")
 _ENTRY = f"struct({', '.join(FEED_ENTRY.names)})"
 
 
@@ -30,9 +31,7 @@ def date_pages(
         return StageResult(_weigh_and_vote(pages.select("page_id", "candidates"), paper), {})
     entries = feed_entries.select(*FEED_ENTRY.names, F.lit(run_date).alias("last_seen"))
     earliest = _earliest(entries.unionByName(state[FEED_STATE]) if FEED_STATE in state else entries)
-    pages = _with_feed(
-        pages.select("page_id", "url_key", "site", "status", "language", "fetched_at", "candidates"), earliest
-    )
+    pages = _with_feed(pages.selectExpr(*_WEIGHED_COLUMNS, f"{TEACHING_SITE} AS site"), earliest)
     counts = slot_counts(pages, state.get(SLOT_STATE), run_date)
     taught = pages.join(lessons_of(counts), "site", "left").drop("url_key", "status")
     kept = {FEED_STATE: _newest(earliest, settings.sites.entries_per_site), SLOT_STATE: counts}

@@ -7,91 +7,123 @@ from pyspark.sql import functions as F
 
 from webdate_spark.dates.candidate import DAY_LENGTH, MANY_ARTICLES, TEMPLATE
 from webdate_spark.dates.site_facts import WHOLE_SITE
+from webdate_spark.urls import CODE_HOSTS
+
+# The folders of one user's code host share a layout, and on a blog there each post may have its own.
+TEACHING_SITE = "if({}, substring_index(site, '/', 1), site)".format(
+    " OR ".join(f"contains(site, '{host}/')" for host in CODE_HOSTS)
+)
 
 _SLOTS_PER_SITE = 64
 # Counts are scaled down to this many pages between nights, so that a new layout soon outweighs the old one.
 _REMEMBERED_PAGES = 200
 _ORDERS = ("ymd", "dmy", "mdy")
-_IS_DAY = f"length(c.period) = {DAY_LENGTH} AND c.source NOT IN ('{TEMPLATE}', '{MANY_ARTICLES}')"
 
-# What one page says of one slot. `other` is the day that the feed gives it, else its best date in any other slot.
+# What one page says of one slot, whose best date there is `c`. `ranked` is all the page's dates, the best first.
+# Days count as alike within a day of each other, since zones differ.
 _COUNTS = {
     "pages": "true",
-    "agreed": "abs(datediff(day, feed_day)) <= 1",
-    "disagreed": "abs(datediff(day, feed_day)) > 1",
-    "won": "best.margin > 0 AND c.period = best.period",
-    "lost": "best.margin > 0 AND c.period != best.period",
-    "confirmed": "abs(datediff(day, other)) <= 1",
-    **{order: f"c.order = '{order}' AND c.ambiguity = -1" for order in _ORDERS},
+    "agreed": "abs(c.day - feed_day) <= 1",
+    "disagreed": "abs(c.day - feed_day) > 1",
+    # The model may doubt a slot on every page, and yet rank it first on every one.
+    "won": "c.day = ranked[0].day AND c.margin > if(endswith(c.slot, '|event'), 0, -3) AND NOT c.is_update",
+    "lost": "c.day != ranked[0].day AND ranked[0].margin > -3",
+    # Only by another kind of source: a build time is often in two fields, and a banner in header and footer.
+    "confirmed": "exists(ranked, o -> o.source != c.source AND o.margin > 0 AND abs(o.day - c.day) <= 1)",
+    **{order: f"c.order = '{order}'" for order in _ORDERS},
 }
-_STORED = (*_COUNTS, "contradicted")
+_IS_TODAY = "coalesce(abs({} + 0.5D - now) < 1.1D, false)"
+# The day that other evidence gives the page, where that differs from the slot's.
+_DIFFERING = (
+    "CASE WHEN abs(c.day - feed_day) > 1 THEN feed_day WHEN feed_day IS NULL THEN get(filter(ranked, o -> o.margin > 0"
+    f" AND abs(o.day - c.day) > 1 AND o.slot != c.slot AND NOT o.is_update AND NOT {_IS_TODAY.format('o.day')}), 0).day END"
+)
+
+_IS_VOUCHED = "agreed >= 2 AND agreed >= 4 * disagreed"
+_IS_RELIABLE = "won >= 3 AND won >= 4 * lost AND won >= 0.6 * pages AND disagreed <= agreed AND newest > oldest + 1"
+# Articles of one day have their own stray dates, so a few contradictions among many pages prove nothing.
+_IS_FURNITURE = (
+    "contradicted >= 2 AND disagreed >= 2 * agreed"
+    " AND (disagreed >= 2 OR contradicted >= greatest(3, 0.25 * pages, 3 * confirmed))"
+)
 
 
 def slot_counts(pages: DataFrame, earlier: DataFrame | None, run_date: date) -> DataFrame:
-    """A row for each of a site's commonest slots, with tonight's counts added to the earlier ones."""
-    rows = _observations(pages).withColumn("last_seen", F.lit(run_date))
+    """A row for each of a site's commonest slots, with tonight's counts added to the earlier ones.
+
+    `oldest` and `newest` are the slot's extreme days, counted from 1970.
+    """
+    rows = _observations(pages, run_date)
     if earlier is not None:
-        scaled = (f"{name} * least(1D, {_REMEMBERED_PAGES} / pages) AS {name}" for name in _STORED)
-        rows = rows.unionByName(earlier.selectExpr("site", "slot", "last_seen", *scaled), allowMissingColumns=True)
-    else:
-        rows = rows.withColumn("contradicted", F.lit(0.0))
-    # A banner of today's date stays the same too, in its way.
-    stays = "(max(day) = min(day) OR bool_and(is_today))"
-    contradicted = f"if({stays} AND datediff(max(differing), min(differing)) > 1, count(differing), 0)"
+        scaled = (f"{name} * least(1D, {_REMEMBERED_PAGES} / pages) AS {name}" for name in (*_COUNTS, "contradicted"))
+        kept = earlier.selectExpr("site", "slot", "last_seen", "oldest", "newest", *scaled)
+        rows = rows.unionByName(kept, allowMissingColumns=True)
+    # Only tonight's rows have a `day`. A banner of today's date stays the same too, in its way.
+    stays = "(max(day) - min(day) <= 1 OR bool_and(is_today)) AND max(differing) - min(differing) > 1"
     counts = rows.groupBy("site", "slot").agg(
-        F.max("last_seen").alias("last_seen"),
-        *(F.sum(name).alias(name) for name in _COUNTS),
-        F.expr(f"coalesce(sum(contradicted), 0D) + {contradicted} AS contradicted"),
+        F.expr("max(last_seen) AS last_seen"),
+        F.expr("min(oldest) AS oldest"),
+        F.expr("max(newest) AS newest"),
+        F.expr(f"sum(contradicted) + if({stays}, count(differing), 0) AS contradicted"),
+        *(F.expr(f"sum({name}) AS {name}") for name in _COUNTS),
     )
     place = "row_number() OVER (PARTITION BY site ORDER BY last_seen DESC, pages DESC, slot)"
     return counts.selectExpr("*", f"{place} AS place").where(f"place <= {_SLOTS_PER_SITE}").drop("place")
 
 
-def _observations(pages: DataFrame) -> DataFrame:
-    """A row for each page and slot, on the slot's best day."""
-    days = f"filter(candidates, c -> {_IS_DAY})"
-    ranked = f"sort_array(transform({days}, c -> struct(c.margin, c.period, c.slot, c.order, c.ambiguity)), false)"
+def _observations(pages: DataFrame, run_date: date) -> DataFrame:
+    """A row for each page and slot."""
+    days = f"filter(candidates, c -> length(c.period) = {DAY_LENGTH} AND c.source NOT IN {TEMPLATE, MANY_ARTICLES})"
+    narrow = (
+        "struct(c.margin, unix_date(date(c.period)) AS day, c.slot, c.source,"
+        " c.modified_margin > c.margin AS is_update, if(c.ambiguity = -1, c.order, '') AS order)"
+    )
     slots = (
         pages.where("site IS NOT NULL AND coalesce(status, 200) < 300")
-        .selectExpr("site", "fetched_at", "feed.day AS feed_day", f"{ranked} AS ranked")
-        .selectExpr("*", "posexplode(ranked) AS (place, c)")
-        .where("array_position(ranked.slot, c.slot) = place + 1")
         .selectExpr(
-            "*",
-            "ranked[0] AS best",
-            "date(c.period) AS day",
-            "coalesce(feed_day, date(get(filter(ranked, o -> o.slot != c.slot AND o.margin > 0), 0).period)) AS other",
+            "site",
+            "unix_seconds(fetched_at) / 86400 AS now",
+            "unix_date(feed.day) AS feed_day",
+            f"sort_array(transform({days}, c -> {narrow}), false) AS ranked",
         )
+        # Outer, or Spark would work out `ranked` once more, to test whether it is empty.
+        .selectExpr("*", "posexplode_outer(ranked) AS (place, c)")
+        .where("coalesce(array_position(ranked.slot, c.slot) = place + 1, false)")
+        # A sidebar's best date differs from page to page, but its newest does not.
+        .selectExpr("*", "array_max(filter(ranked, o -> o.slot = c.slot).day) AS day")
     )
     return slots.selectExpr(
         "site",
         "c.slot",
         "day",
-        "coalesce(abs(unix_date(day) + 0.5D - unix_seconds(fetched_at) / 86400) < 1.1D, false) AS is_today",
-        "if(abs(datediff(day, other)) > 1, other, NULL) AS differing",
+        "day AS oldest",
+        "day AS newest",
+        f"DATE '{run_date}' AS last_seen",
+        f"{_IS_TODAY.format('day')} AS is_today",
+        f"{_DIFFERING} AS differing",
+        "0D AS contradicted",
         *(f"if({condition}, 1D, 0D) AS {name}" for name, condition in _COUNTS.items()),
     )
 
 
 def lessons_of(counts: DataFrame) -> DataFrame:
     """`site` and `lessons`: each is a slot and the fields of `Lesson`. A site that teaches nothing has no row."""
-    vouched = "agreed >= 2 AND agreed >= 4 * disagreed"
-    reliable = "won >= 3 AND won >= 4 * lost AND won >= 0.6 * pages AND disagreed <= agreed"
-    furniture = "contradicted >= 3 AND contradicted >= 3 * confirmed AND contradicted >= 0.25 * pages"
+    bonus = (
+        f"CASE WHEN {_IS_VOUCHED} THEN 4 + ln(agreed / (1 + disagreed))"
+        f" WHEN {_IS_RELIABLE} THEN 2 + ln(least(won, 10) / (1 + least(won, 10) * lost / won)) ELSE 0D END"
+    )
     lessons = counts.selectExpr(
-        "site",
-        *_ORDERS,
-        f"struct(slot, {furniture} AS is_furniture, "
-        f"CASE WHEN {vouched} THEN 4 + ln(agreed / (1 + disagreed)) WHEN {reliable} THEN 2 + ln(won / (1 + lost)) "
-        f"ELSE 0D END AS bonus, {vouched} AS is_vouched, {_settled_order('{}')} AS order) AS lesson",
+        "site", *_ORDERS, f"{_lesson('slot', _IS_FURNITURE, bonus, _IS_VOUCHED, _settled_order('{}'))} AS lesson"
     ).where("lesson.is_furniture OR lesson.bonus > 0 OR ymd + dmy + mdy > 0")
-    whole = f"struct('{WHOLE_SITE}' AS slot, false AS is_furniture, 0D AS bonus, false AS is_vouched, "
-    whole += f"{_settled_order('sum({})')} AS order)"
+    whole = _lesson(f"'{WHOLE_SITE}'", "false", "0D", "false", _settled_order("sum({})"))
     return lessons.groupBy("site").agg(F.expr(f"array_append(collect_list(lesson), {whole}) AS lessons"))
 
 
+def _lesson(*values: str) -> str:
+    return "struct({} AS slot, {} AS is_furniture, {} AS bonus, {} AS is_vouched, {} AS order)".format(*values)
+
+
 def _settled_order(count: str) -> str:
-    ymd, dmy, mdy = map(count.format, _ORDERS)
-    total = f"({ymd} + {dmy} + {mdy})"
-    cases = " ".join(f"WHEN {count.format(order)} > 0.8 * {total} THEN '{order}'" for order in _ORDERS)
+    total = " + ".join(map(count.format, _ORDERS))
+    cases = " ".join(f"WHEN {count.format(order)} > 0.8 * ({total}) THEN '{order}'" for order in _ORDERS)
     return f"CASE {cases} END"
