@@ -1,0 +1,151 @@
+"""Subject classification as stages of a Spark pipeline."""
+
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from itertools import chain
+from typing import Any, Self
+
+import pyarrow as pa
+from pyspark import StorageLevel, keyword_only
+from pyspark.ml import Estimator, Model
+from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable, MLReadable, MLWritable
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_type
+
+from webdate_spark.errors import UsageError
+from webdate_spark.models.files import Folder
+from webdate_spark.settings import Config, Settings, load_settings
+from webdate_spark.spark.topic_files import ModelReader, ModelWriter
+from webdate_spark.spark.topic_params import FitParams, TransformParams, string_column
+from webdate_spark.store.schemas import CLASSIFIED
+from webdate_spark.topics.files import load_scheme, save_scheme
+from webdate_spark.topics.fitting import Tally
+from webdate_spark.topics.labels import cut
+from webdate_spark.topics.retrieval import RetrievalScheme
+from webdate_spark.topics.scheme import Scheme
+from webdate_spark.topics.subjects import folders, rank
+
+_TOP = CLASSIFIED["ndc_top"]
+_RANKED = "_topic_rankings"
+# The scheme under this name fills `predictionCol`.
+_PREDICTION = ""
+
+
+class TopicClassifierModel(Model, TransformParams, MLReadable["TopicClassifierModel"], MLWritable):
+    """Adds three columns for each scheme: its best label, `…_score`, and `…_top`, the best `k` with their scores.
+
+    All three are null for a text that is too short, in another language, or without a term that the scheme knows.
+    """
+
+    def __init__(self, schemes: Mapping[str, Scheme] | None = None) -> None:
+        super().__init__()
+        self.schemes = dict(schemes or {})
+
+    @classmethod
+    def of(cls, scheme: str = "ndc", config: Config = None, **params: Any) -> Self:
+        """The model of a shipped scheme, of one that `config` names, or in a folder."""
+        folder = folders(load_settings(config)).get(scheme, scheme)
+        return cls({_PREDICTION: load_scheme(folder)}).setParams(**params)
+
+    def export(self, folder: Folder) -> None:
+        """Write the local folder that the setting `topics.schemes` takes."""
+        [scheme] = self.schemes.values()
+        save_scheme(scheme, folder)
+
+    def write(self) -> ModelWriter:
+        return ModelWriter(self)
+
+    @classmethod
+    def read(cls) -> ModelReader:
+        return ModelReader(cls)
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        names = [name or self.getPredictionCol() for name in self.schemes]
+        taken = {column.lower() for column in dataset.columns}
+        for column in (name + suffix for name in names for suffix in ("", "_score", "_top")):
+            if column.lower() in taken:
+                raise UsageError(f"the DataFrame has a column {column} already; set predictionCol")
+        inputs = [string_column(dataset, self.getTextCol()).alias("text")]
+        if self.isSet(self.languageCol):
+            inputs.append(string_column(dataset, self.getOrDefault(self.languageCol)).alias("language"))
+        schemes = dataset.sparkSession.sparkContext.broadcast(self.schemes)
+        k, min_letters = self.getOrDefault(self.k), self.getOrDefault(self.minLetters)
+        fields = [f"scheme{number}" for number in range(len(names))]
+
+        def classify(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+            for batch in batches:
+                texts, *languages = (column.to_pylist() for column in batch.flatten())
+                rankings = rank(schemes.value, texts, languages[0] if languages else None, k, min_letters)
+                tops = [pa.array([ranking or None for ranking in found], _TOP) for found in rankings.values()]
+                yield pa.StructArray.from_arrays(tops, fields)
+
+        result = from_arrow_type(pa.struct([(field, _TOP) for field in fields]))
+        # Spark would run a deterministic function a second time for a filter on its result.
+        ranked = dataset.withColumn(_RANKED, F.arrow_udf(classify, result).asNondeterministic()(F.struct(*inputs)))
+        columns = {}
+        for name, field in zip(names, fields, strict=True):
+            top = F.col(_RANKED)[field]
+            columns |= {name: top[0]["label"], f"{name}_score": top[0]["score"], f"{name}_top": top}
+        return ranked.withColumns(columns).drop(_RANKED)
+
+
+class TopicClassifier(Estimator[TopicClassifierModel], FitParams, DefaultParamsReadable, DefaultParamsWritable):
+    """Fits a scheme to a column of texts and one of string labels. Rows that lack either are passed over."""
+
+    _input_kwargs: dict[str, Any]
+
+    @keyword_only
+    def __init__(
+        self,
+        *,
+        method: str | None = None,
+        textCol: str | None = None,
+        labelCol: str | None = None,
+        languageCol: str | None = None,
+        predictionCol: str | None = None,
+        depth: int | None = None,
+        separator: str | None = None,
+        languages: list[str] | None = None,
+        maxTexts: int | None = None,
+        k: int | None = None,
+        minLetters: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.setParams(**self._input_kwargs)
+
+    def _fit(self, dataset: DataFrame) -> TopicClassifierModel:
+        method, max_texts = self.getMethod(), self.getOrDefault(self.maxTexts)
+        depth, separator = self.getOrDefault(self.depth), self.getOrDefault(self.separator)
+        total = Tally(method, max_texts)
+        rows = dataset.select(string_column(dataset, self.getTextCol()), string_column(dataset, self.getLabelCol()))
+        parts = rows.rdd.mapPartitions(
+            lambda found: Tally(method, max_texts).parts((text, cut(label, depth, separator)) for text, label in found)
+        )
+        if method == RetrievalScheme.method:
+            # The index may be larger than a job's results are allowed to be, so it is fetched part by part.
+            parts.persist(StorageLevel.DISK_ONLY).count()
+            try:
+                reduce(Tally.merge, parts.toLocalIterator(prefetchPartitions=True), total)
+            finally:
+                parts.unpersist()
+        else:
+            total = parts.treeAggregate(total, Tally.merge, Tally.merge)
+        languages = self.getOrDefault(self.languages) if self.isSet(self.languages) else None
+        return self._copyValues(TopicClassifierModel({_PREDICTION: total.scheme(languages)}))
+
+
+def add_topics(pages: DataFrame, settings: Settings) -> DataFrame:
+    """The job's topic stage: the subject columns, in place of `topic_text`."""
+    # A user's name for a scheme need not be fit for a column.
+    own = {name: f"_scheme{number}" for number, name in enumerate(settings.topics.schemes)}
+    schemes = {own.get(name, name): load_scheme(folder) for name, folder in folders(settings).items()}
+    model = TopicClassifierModel(schemes).setParams(
+        textCol="topic_text", languageCol="language", minLetters=settings.topics.min_letters
+    )
+    pages = model.transform(pages).drop("topic_text")
+    if not own:
+        return pages
+    entries = F.create_map(*chain.from_iterable((F.lit(name), F.col(f"{column}_top")) for name, column in own.items()))
+    helpers = (column + suffix for column in own.values() for suffix in ("", "_score", "_top"))
+    return pages.withColumn("schemes", F.map_filter(entries, lambda _, top: top.isNotNull())).drop(*helpers)

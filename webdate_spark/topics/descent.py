@@ -1,0 +1,62 @@
+"""Fit a softmax regression by AdaGrad. scikit-learn's solvers take an hour on a thousand classes; this, a minute."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from webdate_spark.topics.features import Features, Vocabulary
+from webdate_spark.topics.keys import Array
+from webdate_spark.topics.linear import LinearScheme, softmax
+
+_BATCH = 128
+_LEVELS = 127
+
+
+class Descent:
+    def __init__(self, features: Features, classes: int, rate=3.0, dense_rate=1.0, damping=0.1, dropout=0.3) -> None:
+        self.weights = np.zeros((features.terms.shape[1], classes), np.float32)
+        self.dense_weights = np.zeros((features.dense.shape[1], classes), np.float32)
+        self._squares = np.full(len(self.weights), damping, np.float32)
+        self._dense_squares = np.full(self.dense_weights.shape, 1.0, np.float32)
+        self._random = np.random.default_rng(0)
+        self.rate, self.dense_rate, self.dropout = rate, dense_rate, dropout
+
+    def run(self, features: Features, targets: sparse.csr_array, passes: int) -> None:
+        """`targets` is texts by classes; a row's sum is the text's weight. The steps shrink to nothing by the end."""
+        size = len(features.dense)
+        for done in range(passes):
+            order = self._random.permutation(size)
+            shuffled, wanted = features.rows(order), targets[order]
+            for start in range(0, size, _BATCH):
+                batch = slice(start, start + _BATCH)
+                self._step(shuffled.rows(batch), wanted[batch].toarray(), 1 - (done + start / size) / passes)
+
+    def _step(self, features: Features, targets: Array, pace: float) -> None:
+        terms, dense = features
+        present, columns = np.unique(terms.indices, return_inverse=True)
+        # Hiding terms at random spreads the weight over all that speak for a class.
+        shown = self._random.random(terms.nnz, np.float32) >= self.dropout
+        values = terms.data * shown / np.float32(1 - self.dropout)
+        terms = sparse.csr_array((values, columns, terms.indptr), shape=(len(dense), len(present)))
+        weights = self.weights[present]
+        errors = softmax(terms @ weights + dense @ self.dense_weights) * targets.sum(axis=1, keepdims=True) - targets
+        gradient = terms.T @ errors
+        self._squares[present] += np.einsum("ij,ij->i", gradient, gradient)
+        gradient *= (np.float32(self.rate * pace) / np.sqrt(self._squares[present]))[:, None]
+        weights -= gradient
+        self.weights[present] = weights
+        gradient = dense.T @ errors
+        self._dense_squares += gradient**2
+        self.dense_weights -= self.dense_rate * pace * gradient / np.sqrt(self._dense_squares)
+
+    def scheme(
+        self, labels: Sequence[str], languages: Sequence[str], vocabulary: Vocabulary, least: float
+    ) -> LinearScheme:
+        """The model without the weights nearer to 0 than `least`."""
+        step = max(float(self.weights.max()), -float(self.weights.min()), 1e-6) / _LEVELS
+        blocks = [
+            sparse.csr_array(np.where(np.abs(block) >= least, np.rint(block / step), 0))
+            for block in np.array_split(self.weights, 1 + self.weights.size // 2**22)
+        ]
+        return LinearScheme(labels, languages, vocabulary, sparse.vstack(blocks, "csr"), step, self.dense_weights)

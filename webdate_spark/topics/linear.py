@@ -1,0 +1,65 @@
+"""The default method: a pruned softmax regression."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from webdate_spark.topics.features import Features, Vocabulary
+from webdate_spark.topics.keys import Array
+from webdate_spark.topics.scheme import Scheme, matrix_arrays, matrix_from
+
+
+class LinearScheme(Scheme):
+    """`weights` is terms by labels, in whole multiples of `step`; `dense_weights` is dense features by labels."""
+
+    method = "linear"
+
+    def __init__(
+        self,
+        labels: Sequence[str],
+        languages: Sequence[str],
+        vocabulary: Vocabulary,
+        weights: sparse.csr_array,
+        step: float,
+        dense_weights: Array,
+    ) -> None:
+        super().__init__(labels, languages)
+        self.vocabulary = vocabulary
+        self.weights = weights
+        self.step = step
+        self.dense_weights = dense_weights.astype(np.float16).astype(np.float32)
+
+    def scores(self, texts: Sequence[str]) -> Array:
+        return self.probabilities(self.vocabulary.features(texts))
+
+    def margins(self, features: Features) -> Array:
+        margins: Array = (features.terms @ self.weights).toarray() * np.float32(self.step)
+        # In double precision, so that a text's scores do not depend on its batch.
+        return margins + (features.dense.astype(np.float64) @ self.dense_weights).astype(np.float32)
+
+    def probabilities(self, features: Features) -> Array:
+        has_terms = np.diff(features.terms.indptr) > 0
+        return softmax(self.margins(features)) * has_terms[:, None]
+
+    def parts(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        own = matrix_arrays(self.weights.astype(np.int8)) | {"dense_weights": self.dense_weights.astype(np.float16)}
+        return {"step": self.step}, own | self.vocabulary.arrays()
+
+    @classmethod
+    def from_parts(
+        cls, body: Mapping[str, Any], arrays: Mapping[str, Array], vocabulary: Vocabulary | None = None
+    ) -> Self:
+        vocabulary = vocabulary or Vocabulary.from_arrays(arrays)
+        weights = matrix_from(arrays, len(body["labels"]))
+        if weights.shape[0] != len(vocabulary.idf):
+            raise ValueError("its weights do not fit its vocabulary")
+        return cls(body["labels"], body["languages"], vocabulary, weights, body["step"], arrays["dense_weights"])
+
+
+def softmax(margins: Array) -> Array:
+    # The floor keeps denormal numbers, which are slow, out of later products.
+    powers: Array = np.exp(np.maximum(margins - margins.max(axis=1, keepdims=True), -40))
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
