@@ -58,8 +58,8 @@ class Place:
 
     def key(self, path: str) -> str:
         """Equal for the spellings of one path."""
-        host, lower = self.host or "_", path.lower()
-        if "?" in path or "%" in path or "#" in path or "/index." in lower or "/default." in lower:
+        host = self.host or "_"
+        if "?" in path or "%" in path or "#" in path or "/index." in (lower := path.lower()) or "/default." in lower:
             return normalize_url(f"//{host}{path}") or ""
         return host + path.rstrip().rstrip("/")
 
@@ -92,14 +92,16 @@ def read_links(page: Page, anchors: list[Element], base: str | None) -> Links:
         if href is None:
             continue
         texts.append(anchor.text)
-        # The three commonest forms are told apart here: a call per link would double the cost.
+        # The commonest forms are told apart here: a call per link would double the cost.
         path: str | None
-        if href[: cut + 1] == origin:
+        if href.startswith(origin):
             path = href[cut:]
         elif href[:1] == "/" != href[1:2] and not base:
             path = href
-        elif href[:8] == "https://" and host not in href.lower():
+        elif href.startswith(_WEB) and host not in href.lower():
             path = None
+        elif href[:1] == "#":
+            continue
         else:
             path = place.resolve(href.strip())
         if path is None:

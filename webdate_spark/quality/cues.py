@@ -1,10 +1,9 @@
 """Find the cue words of `data/cues.toml`."""
 
 import tomllib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
 from importlib.resources import files
-from itertools import chain
 from typing import Any
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -37,6 +36,8 @@ _known_features = cache(cue_features)
 def find_cues(part: str, text: str) -> list[str]:
     scanner, cues_of = _scanner(part)
     matches = scanner.find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
+    if not matches:
+        return []
     counts: dict[str, int] = {}
     for word in sorted({match[0] for match in matches}):
         for cue in cues_of[word]:

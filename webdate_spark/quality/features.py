@@ -3,7 +3,7 @@
 from math import log1p
 
 from webdate_spark.quality.cues import find_cues
-from webdate_spark.quality.reading import Reading
+from webdate_spark.quality.reading import Reading, count_of
 
 _LONGEST_CHARACTERS = 500
 _MANY_LINKS = 8
@@ -60,9 +60,8 @@ def _shape(reading: Reading) -> list[str]:
 
 def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float]:
     """Each lies between 0 and about 1. `features` are the page's `class_features`."""
-    text = reading.running_text[-2_500:]
-    sentences = (text.count("。") + text.count("．") + text.count(". ")) * len(reading.running_text) / max(len(text), 1)
-
+    text = reading.running_text[-1_500:]
+    sentences = (count_of("。．", text) or text.count(". ")) * len(reading.running_text) / max(len(text), 1)
     names = " ".join(features)
 
     def cue_share(cue: str) -> float:

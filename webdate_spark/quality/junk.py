@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import filterfalse
+from typing import Any
 from unicodedata import normalize
 
-from webdate_spark.quality.reading import Reading, text_size
+from webdate_spark.quality.reading import Reading, count_of, text_size
 from webdate_spark.settings.quality import Reason
 
 # Sizes are those of `text_size`: a Japanese character is 3, an English word about 5.
@@ -31,15 +32,25 @@ _CHAT_WORDS = ("chat", "チャット", "irc", "slack", "discord", "gitter")
 _NOTICES: tuple[Reason, ...] = ("not_found", "blocked", "ad", "closed", "moved", "under_construction")
 
 
+def _table() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("data/junk.toml").read_text(encoding="utf-8"))
+
+
 @cache
 def _phrases() -> dict[str, re.Pattern[str]]:
-    table = tomllib.loads(files(__package__).joinpath("data/junk.toml").read_text(encoding="utf-8"))
-    shared = table.pop("words")
+    table = _table()
+    shared, _ = table.pop("words"), table.pop("ad_servers")
+    table["any"] = {"headline": [pattern for reason in _NOTICES for pattern in table[reason]["headline"]]}
     return {
         f"{reason}.{kind}": re.compile(re.sub(r"<(\w+)>", lambda name: f"(?:{shared[name[1]]})", "|".join(patterns)))
         for reason, kinds in table.items()
         for kind, patterns in kinds.items()
     }
+
+
+@cache
+def _ad_servers() -> tuple[str, ...]:
+    return tuple(f".{host}" for host in _table()["ad_servers"])
 
 
 def _plain(text: str) -> str:
@@ -53,7 +64,7 @@ def faults(reading: Reading) -> Iterator[Reason]:
         yield "broken"
     if 300 <= status < 400 and status != 304:
         yield "moved"
-    if _phrases()["ad.server"].search(reading.links.place.host):
+    if f".{reading.links.place.host}".endswith(_ad_servers()):
         yield "ad"
     has_frames = bool(reading.elements["frame"])
     if reading.running_size < _NOTICE_IN_TEMPLATE and reading.prose_size < 2 * _NOTICE_IN_TEMPLATE and not has_frames:
@@ -88,24 +99,28 @@ def _notices(reading: Reading) -> Iterator[Reason]:
     is_bare = size < _NOTICE_ALONE
     if size < _NOTICE_ALONE // 2 and reading.link_size < _FEW_LINK_WORDS:
         headlines += [_ORNAMENT.sub("", _plain(string)) for string in reading.strings[:6] if len(string) < 60]
-    text = _plain(reading.page.flat.text[:6_000]) if size < _WALL else ""
+    named = list(filter(phrases["any.headline"].fullmatch, headlines))
+    # A wall may say more than a notice, but it has no site around it and is no post.
+    may_say = is_bare or (
+        size < _WALL and reading.link_size < _NOTICE_ALONE and "article:published_time" not in reading.page.meta
+    )
+    if not (named or may_say):
+        return
+    text = _plain(reading.page.flat.text[:6_000])
     is_about_notices = any(map(phrases["article.name"].search, headlines))
     for reason in _NOTICES:
-        is_named = any(map(phrases[f"{reason}.headline"].fullmatch, headlines))
+        is_named = any(map(phrases[f"{reason}.headline"].fullmatch, named))
         if not (is_named or is_bare or reason in ("blocked", "ad")):
             continue
-        is_said = not is_about_notices and _is_said(reading, reason, text, is_bare)
+        is_said = may_say and not is_about_notices and _is_said(reading, reason, text)
         if is_said or (is_named and _is_headline_enough(reading, reason, text)) or _shows(reading, reason):
             yield reason
 
 
-def _is_said(reading: Reading, reason: Reason, text: str, is_bare: bool) -> bool:
-    sentence = _phrases()[f"{reason}.sentence"]
-    said = sentence.search(text)
-    # A link that reads "Page not found" leads to an article on it, and a post is free to say that its blog has moved.
-    if not said or (said[0] in _plain(reading.links.text[:6_000]) and reason not in ("ad", "moved")):
-        return False
-    return is_bare or (reading.link_size < _NOTICE_ALONE and "article:published_time" not in reading.page.meta)
+def _is_said(reading: Reading, reason: Reason, text: str) -> bool:
+    said = _phrases()[f"{reason}.sentence"].search(text)
+    # A link that reads "Page not found" leads to an article on it.
+    return said is not None and (reason in ("ad", "moved") or said[0] not in _plain(reading.links.text[:6_000]))
 
 
 def _is_headline_enough(reading: Reading, reason: Reason, text: str) -> bool:
@@ -166,16 +181,15 @@ def _is_chat(reading: Reading) -> bool:
     )
     middle, reach = len(text) // 2, _CHAT_SAMPLE * (20 if is_named else 1)
     sample = text[max(middle - reach, 0) : middle + reach]
-    if not is_named and sample.count(":") < _CHAT_LINES and sample.count(">") + sample.count("＞") < _CHAT_LINES:
+    has_speakers = count_of(">＞", sample) >= _CHAT_LINES and "</" not in sample
+    times = len(_TIME.findall(sample)) if is_named or has_speakers or count_of(":", sample) >= _CHAT_LINES else 0
+    if not (has_speakers or times >= _CHAT_LINES // 2) or phrases["chat.questions"].search(name):
         return False
-    if phrases["chat.questions"].search(name):
-        return False
-    times = len(_TIME.findall(sample))
     if is_named and times >= max(_CHAT_LINES, len(sample) / _CHAT_SAMPLE) and not reading.elements["pre"][2:]:
         return True
     events = len(phrases["chat.event"].findall(sample))
     if not (is_named or events or times >= _CHAT_LINES):
         return False
-    speakers = _SPEAKER.findall(sample) if "</" not in sample else []
+    speakers = _SPEAKER.findall(sample) if has_speakers else []
     takes_turns = len(speakers) >= _CHAT_LINES and 1 < len(set(speakers)) <= len(speakers) * 2 / 3
     return takes_turns or (events > 1 and times >= _CHAT_LINES // 2)

@@ -1,6 +1,5 @@
 """What is read from a page once, for junk, the classes, usefulness and the signature."""
 
-from bisect import bisect_left
 from functools import cached_property
 
 from webdate_spark.page import Page
@@ -10,7 +9,8 @@ from webdate_spark.page.tree import Element
 
 _TAGS = ("a", "area", "img", "h1", "link", "base", "frame", "iframe", "pre", "ol", "table")
 _SPACE = b" \t\r\n\x1f\x0c"
-_PARAGRAPH_CHARACTERS = 40
+_SAMPLED = 12
+_SAMPLE_CHARACTERS = 120
 _HEAD_CHARACTERS = 300
 _FOOT_CHARACTERS = 500
 
@@ -18,6 +18,11 @@ _FOOT_CHARACTERS = 500
 def text_size(text: str) -> int:
     """UTF-8 bytes without white space: unlike characters, about the same for one thought in any language."""
     return len(text.encode(errors="replace").translate(None, _SPACE))
+
+
+def count_of(characters: str, text: str) -> int:
+    """Looking for a character is many times quicker than counting it, and most are absent."""
+    return sum([text.count(character) for character in characters if character in text])
 
 
 class Reading:
@@ -35,18 +40,18 @@ class Reading:
         text = page.flat.text
         encoded = text.encode(errors="replace")
         self.size = len(encoded.translate(None, _SPACE))
-        self.characters = len(text) - (len(encoded) - self.size) - text.count("\u3000") - text.count("\xa0")
+        self.characters = len(text) - (len(encoded) - self.size) - count_of("\u3000\xa0", text)
         self.link_size = min(text_size(self.links.text), self.size)
         #: The size of the text outside links.
         self.prose_size = self.size - self.link_size
         #: The text nodes that say something, in the page's order.
         self.strings = list(filter(None, page.flat.strings))
-        self.by_length = sorted(self.strings, key=len)
-        #: The text nodes long enough to be running text, shortest first.
-        self.paragraphs = self.by_length[bisect_left(self.by_length, _PARAGRAPH_CHARACTERS, key=len) :]
-        self.running_text = " ".join(self.paragraphs)
+        paragraphs = sorted(page.flat.long_strings, key=len)
+        #: The text nodes long enough to be prose, shortest first.
+        self.running_text = " ".join(paragraphs)
+        longest = (paragraphs if len(paragraphs) >= _SAMPLED else sorted(self.strings, key=len))[: -_SAMPLED - 1 : -1]
         #: The start of each of the longest text nodes, which menus and footers seldom reach.
-        self.sample = " ".join([string[:160] for string in self.by_length[:-17:-1]])
+        self.sample = " ".join([string[:_SAMPLE_CHARACTERS] for string in longest])
         self.running_size = len(self.running_text.encode(errors="replace"))
 
     @property

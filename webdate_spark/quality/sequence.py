@@ -15,7 +15,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _RELATIONS = {"prev": "previous", "previous": "previous", "next": "next"}
-_AFTER_NAME = re.compile(r"(?:[-_]?\d{1,3})?(?:[./?].*)?$")
+_END_OF_NAME = re.compile(r"[./?]")
+_PAGE_DIGITS = 3
 _PAGE_NUMBER = re.compile(r"([-_/]|/page/|[?&](?:page|p|pg)=)(\d{1,3})(\.\w+)?$")
 
 
@@ -31,7 +32,7 @@ def neighbours(reading: Reading, key: str, is_post: bool) -> tuple[str | None, s
     if not paths:
         start = place.path[: place.path.rstrip("/").rfind("/") + 1]
         if is_post:
-            start += _AFTER_NAME.sub("", place.path[len(start) :][:200])
+            start += _name_without_number(place.path[len(start) :])
         near = links.down + links.up if len(start) < len(place.folder) else links.down
         for path, element in at_the_ends([link for link in near if link[0].startswith(start)]):
             if side := _side_of(element):
@@ -39,6 +40,13 @@ def neighbours(reading: Reading, key: str, is_post: bool) -> tuple[str | None, s
     previous, following = (place.key(paths[side]) if side in paths else None for side in ("previous", "next"))
     previous = previous or _linked_page_before(reading, key)
     return (None if previous == key else previous), (None if following == key else following)
+
+
+def _name_without_number(file: str) -> str:
+    """`story` for `story_2.html`; a longer number is a post's own."""
+    name = _END_OF_NAME.split(file, maxsplit=1)[0]
+    stem = name.rstrip("0123456789")
+    return stem.rstrip("-_") if len(name) - len(stem) <= _PAGE_DIGITS else name
 
 
 def at_the_ends(links: list[tuple[str, Element]]) -> list[tuple[str, Element]]:

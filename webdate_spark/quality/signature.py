@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from operator import add
 from typing import Any
 from zlib import crc32
 
@@ -21,6 +20,8 @@ _UP_LINKS = 8
 _LABELS_READ = 12
 _SERIES_LENGTH = 3
 _HALF = 1 << 63
+# Mixes both characters of a pair into the low bits.
+_MIXING_PRIME = 1_009
 _BIT = [1 << place for place in range(64 * TEXT_WORDS)]
 _DIGITS = re.compile(r"\d+")
 _NUMBERED_LABEL = re.compile(
@@ -59,10 +60,10 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
     frames = [place.resolve((frame.attr("src") or "").strip()) for frame in reading.elements["frame"][:_UP_LINKS]]
     previous, following = neighbours(reading, key, is_post)
     name = place.path[len(place.folder) :].lower()
-    title = page.title[:80].lower().encode(errors="replace").decode()
+    title = page.title[:80].lower()
     is_index = bool(_INDEX_NAME.fullmatch(name))
     # Most of the web is posts, whose words could not win them a place in a group.
-    terms = [] if is_post and not (is_index and down) else _frequent_terms(f"{title} {reading.sample[:300].lower()}")
+    terms = [] if is_post and not (is_index and down) else _frequent_terms(f"{title} {reading.sample[:240].lower()}")
     return {
         "key": _hash(key),
         "folder": _hash(place.key(place.folder)),
@@ -90,8 +91,8 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
         "numbered_share": max(len(series) / max(len(down), 1), _numbered_label_share(reading, list(down.values()))),
         "link_text_share": reading.link_text_share,
         "style": _style(reading),
-        "title_bits": _bits(map(add, title, title[1:]), TITLE_WORDS),
-        "text_bits": _bits(terms, TEXT_WORDS),
+        "title_bits": _bits(_bigram_codes(title), TITLE_WORDS),
+        "text_bits": _bits(map(crc32, map(str.encode, terms)), TEXT_WORDS),
     }
 
 
@@ -121,6 +122,8 @@ def _stem(key: str) -> str:
 
 
 def _split_series(keys: list[str]) -> tuple[str, list[str], list[str]]:
+    if len(keys) < _SERIES_LENGTH:
+        return "", [], keys
     shapes = "\0".join(keys).encode(errors="replace").translate(None, b"0123456789").split(b"\0")
     counts = Counter(shapes)
     series: list[str] = []
@@ -163,8 +166,15 @@ def _frequent_terms(text: str) -> list[str]:
     return terms if len(terms) <= _TERMS_KEPT else [term for term, _ in Counter(terms).most_common()[:_TERMS_KEPT]]
 
 
-def _bits(items: Iterable[str], words: int) -> list[int]:
+def _bigram_codes(text: str) -> list[int]:
+    """Two UTF-16 units, read as one number, are a pair of characters: no string is built."""
+    units = memoryview(text.encode("utf-16-le", "replace"))
+    even, odd = (part[: len(part) & ~3].cast("I") for part in (units, units[2:]))
+    return [pair % _MIXING_PRIME for pair in (*even, *odd)]
+
+
+def _bits(codes: Iterable[int], words: int) -> list[int]:
     """A set as `words` signed 64-bit numbers, so that Spark compares two with a few bit counts."""
     width = 64 * words
-    bits = sum(map(_BIT.__getitem__, {code % width for code in map(crc32, map(str.encode, items))}))
+    bits = sum(map(_BIT.__getitem__, {code % width for code in codes}))
     return memoryview(bits.to_bytes(8 * words, "little")).cast("q").tolist()
