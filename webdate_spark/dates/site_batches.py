@@ -13,7 +13,7 @@ from webdate_spark.dates.feeds import FeedEntry
 from webdate_spark.dates.site_facts import Lesson, SiteFacts
 from webdate_spark.dates.site_feed import feed_ballot
 from webdate_spark.dates.staged import BALLOT
-from webdate_spark.dates.vote import Dated, vote
+from webdate_spark.dates.vote import Dated, deciding, vote
 from webdate_spark.dates.weigh import weigh
 
 WEIGHED = pa.schema({"page_id": pa.string(), "ballots": pa.list_(BALLOT)})
@@ -26,13 +26,17 @@ def weigh_batches(batches: Iterator[pa.RecordBatch], paper: bool) -> Iterator[pa
     for batch in batches:
         candidates = _lists(batch["candidates"], Candidate)
         facts = _facts(batch, candidates) if "feed" in batch.schema.names else [SiteFacts()] * len(batch)
-        ballots = [weigh(*page, paper) for page in zip(candidates, facts, strict=True)]
+        ballots = [
+            deciding(weigh(found, known, paper)) if found or known.feed else []
+            for found, known in zip(candidates, facts, strict=True)
+        ]
         offsets = pa.array(accumulate(map(len, ballots), initial=0), pa.int32())
         flat = pa.array(chain.from_iterable(ballots), BALLOT)
-        yield pa.record_batch([batch["page_id"], pa.ListArray.from_arrays(offsets, flat)], WEIGHED)
+        weighed = pa.record_batch([batch["page_id"], pa.ListArray.from_arrays(offsets, flat)], WEIGHED)
+        yield weighed.filter(pa.array(map(bool, ballots), pa.bool_()))
 
 
-def redated(pages: pa.StructArray) -> pa.StructArray:
+def redated(pages: pa.Array) -> pa.Array:
     """Finished rows' date columns, weighed against a `feed` that their own night did not have."""
     kind = pa.struct([pages.type.field(name) for name in Dated._fields])
     return pa.array([page and _redated(page) for page in pages.to_pylist()], kind)

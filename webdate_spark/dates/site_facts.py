@@ -15,8 +15,8 @@ class Lesson(NamedTuple):
     bonus: float = 0.0
     #: A feed vouches for it, and not only the model.
     is_vouched: bool = False
-    #: "ymd", "dmy" or "mdy", where its unambiguous dates settle that.
-    order: str | None = None
+    #: Those of "ymd dmy mdy" that its dates, or the feed's, rule out.
+    wrong_orders: str = ""
 
 
 class SiteFacts(NamedTuple):

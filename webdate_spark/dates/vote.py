@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
+from operator import attrgetter
 from typing import NamedTuple
 
 from webdate_spark.dates.ballot import Ballot
@@ -9,6 +10,9 @@ from webdate_spark.dates.candidate import DAY_LENGTH
 
 # Sums are compared at this precision, so that the order of adding cannot decide a vote.
 SUM_DIGITS = 6
+_CLEAR_LEAD = 10 ** (1 - SUM_DIGITS)
+_WEIGHT = attrgetter("weight")
+_RANK_AND_WEIGHT = attrgetter("rank", "weight")
 
 
 class Dated(NamedTuple):
@@ -33,18 +37,33 @@ def vote(ballots: Iterable[Ballot], paper: bool = False) -> Dated:
     if not pile or pile[0].period is None:
         return Dated(modified=modified, best_date=modified)
     best = max(pile, key=_strength)
-    timed = max((ballot for ballot in pile if ballot.instant), key=_strength, default=None)
+    timed = max(((_strength(ballot), ballot.instant) for ballot in pile if ballot.instant), default=None)
     published = _day(best.period)
     return Dated(
         published,
         best.period,
-        timed.instant.astimezone(UTC) if timed and timed.instant else None,
+        timed[1].astimezone(UTC) if timed else None,
         modified,
         published or modified,
         best.source,
         min(_total(pile), 1.0) if published and not paper else None,
         best.evidence,
     )
+
+
+def deciding(ballots: list[Ballot]) -> list[Ballot]:
+    """Fewer ballots that give the same vote, for the job to shuffle: a pile with a majority needs no rivals."""
+    kept = []
+    for field in ("published", "modified"):
+        cast = [ballot for ballot in ballots if ballot.field == field]
+        if cast:
+            leader = max(cast, key=_RANK_AND_WEIGHT)
+            pile = [ballot for ballot in cast if ballot.period == leader.period]
+            if sum(map(_WEIGHT, pile)) * 2 <= sum(map(_WEIGHT, cast)) + _CLEAR_LEAD:
+                kept += cast
+            elif leader.period is not None:
+                kept += pile
+    return kept
 
 
 def _winner(piles: dict[str | None, list[Ballot]]) -> list[Ballot] | None:

@@ -32,8 +32,9 @@ def date_pages(
     entries = feed_entries.select(*FEED_ENTRY.names, F.lit(run_date).alias("last_seen"))
     earliest = _earliest(entries.unionByName(state[FEED_STATE]) if FEED_STATE in state else entries)
     pages = _with_feed(pages.selectExpr(*_WEIGHED_COLUMNS, f"{TEACHING_SITE} AS site"), earliest)
-    counts = slot_counts(pages, state.get(SLOT_STATE), run_date)
-    taught = pages.join(lessons_of(counts), "site", "left").drop("url_key", "status")
+    # A few rows a site, which both the pages and the state need.
+    counts = slot_counts(pages, state.get(SLOT_STATE), run_date).persist()
+    taught = pages.join(lessons_of(counts).hint("shuffle_hash"), "site", "left").drop("url_key", "status")
     kept = {FEED_STATE: _newest(earliest, settings.sites.entries_per_site), SLOT_STATE: counts}
     return StageResult(_weigh_and_vote(taught, paper), kept)
 

@@ -20,23 +20,26 @@ _REMEMBERED_PAGES = 200
 _ORDERS = ("ymd", "dmy", "mdy")
 
 # What one page says of one slot, whose best date there is `c`. `ranked` is all the page's dates, the best first.
+# Bare numbers have `readings`, and `fed` is the one on the feed's day.
 # Days count as alike within a day of each other, since zones differ.
+_AGREES = "(abs(c.day - feed_day) <= 1 OR fed IS NOT NULL)"
 _COUNTS = {
     "pages": "true",
-    "agreed": "abs(c.day - feed_day) <= 1",
-    "disagreed": "abs(c.day - feed_day) > 1",
+    "agreed": _AGREES,
+    "disagreed": f"NOT {_AGREES}",
     # The model may doubt a slot on every page, and yet rank it first on every one.
     "won": "c.day = ranked[0].day AND c.margin > if(endswith(c.slot, '|event'), 0, -3) AND NOT c.is_update",
     "lost": "c.day != ranked[0].day AND ranked[0].margin > -3",
     # Only by another kind of source: a build time is often in two fields, and a banner in header and footer.
     "confirmed": "exists(ranked, o -> o.source != c.source AND o.margin > 0 AND abs(o.day - c.day) <= 1)",
-    **{order: f"c.order = '{order}'" for order in _ORDERS},
+    **{f"not_{order}": f"NOT array_contains(coalesce(fed, readings).order, '{order}')" for order in _ORDERS},
 }
 _IS_TODAY = "coalesce(abs({} + 0.5D - now) < 1.1D, false)"
 # The day that other evidence gives the page, where that differs from the slot's.
 _DIFFERING = (
-    "CASE WHEN abs(c.day - feed_day) > 1 THEN feed_day WHEN feed_day IS NULL THEN get(filter(ranked, o -> o.margin > 0"
-    f" AND abs(o.day - c.day) > 1 AND o.slot != c.slot AND NOT o.is_update AND NOT {_IS_TODAY.format('o.day')}), 0).day END"
+    f"CASE WHEN NOT {_AGREES} THEN feed_day WHEN feed_day IS NULL THEN get(filter(ranked, o -> o.margin > 0"
+    f" AND abs(o.day - c.day) > 1 AND o.slot != c.slot AND NOT o.is_update AND NOT {_IS_TODAY.format('o.day')})"
+    ", 0).day END"
 )
 
 _IS_VOUCHED = "agreed >= 2 AND agreed >= 4 * disagreed"
@@ -76,10 +79,10 @@ def _observations(pages: DataFrame, run_date: date) -> DataFrame:
     days = f"filter(candidates, c -> length(c.period) = {DAY_LENGTH} AND c.source NOT IN {TEMPLATE, MANY_ARTICLES})"
     narrow = (
         "struct(c.margin, unix_date(date(c.period)) AS day, c.slot, c.source,"
-        " c.modified_margin > c.margin AS is_update, if(c.ambiguity = -1, c.order, '') AS order)"
+        " c.modified_margin > c.margin AS is_update, c.order, c.ambiguity)"
     )
     slots = (
-        pages.where("site IS NOT NULL AND coalesce(status, 200) < 300")
+        pages.where("site IS NOT NULL AND coalesce(status, 200) < 300 AND size(candidates) > 0")
         .selectExpr(
             "site",
             "unix_seconds(fetched_at) / 86400 AS now",
@@ -89,8 +92,16 @@ def _observations(pages: DataFrame, run_date: date) -> DataFrame:
         # Outer, or Spark would work out `ranked` once more, to test whether it is empty.
         .selectExpr("*", "posexplode_outer(ranked) AS (place, c)")
         .where("coalesce(array_position(ranked.slot, c.slot) = place + 1, false)")
-        # A sidebar's best date differs from page to page, but its newest does not.
-        .selectExpr("*", "array_max(filter(ranked, o -> o.slot = c.slot).day) AS day")
+        .selectExpr(
+            "*",
+            # A sidebar's best date differs from page to page, but its newest does not.
+            "array_max(filter(ranked, o -> o.slot = c.slot).day) AS day",
+            "if(c.order = '' OR c.margin < -3, NULL,"
+            " filter(ranked, o -> if(c.ambiguity = -1, o = c, o.ambiguity = c.ambiguity))) AS readings",
+        )
+        .selectExpr(
+            "*", "if(array_contains(readings.day, feed_day), filter(readings, o -> o.day = feed_day), NULL) AS fed"
+        )
     )
     return slots.selectExpr(
         "site",
@@ -112,18 +123,22 @@ def lessons_of(counts: DataFrame) -> DataFrame:
         f"CASE WHEN {_IS_VOUCHED} THEN 4 + ln(agreed / (1 + disagreed))"
         f" WHEN {_IS_RELIABLE} THEN 2 + ln(least(won, 10) / (1 + least(won, 10) * lost / won)) ELSE 0D END"
     )
-    lessons = counts.selectExpr(
-        "site", *_ORDERS, f"{_lesson('slot', _IS_FURNITURE, bonus, _IS_VOUCHED, _settled_order('{}'))} AS lesson"
-    ).where("lesson.is_furniture OR lesson.bonus > 0 OR ymd + dmy + mdy > 0")
-    whole = _lesson(f"'{WHOLE_SITE}'", "false", "0D", "false", _settled_order("sum({})"))
+    against = [f"not_{order}" for order in _ORDERS]
+    lesson = _lesson("slot", _IS_FURNITURE, bonus, _IS_VOUCHED, _wrong_orders(against, 1))
+    lessons = counts.selectExpr("site", *against, f"{lesson} AS lesson").where(
+        f"lesson.is_furniture OR lesson.bonus > 0 OR {' + '.join(against)} > 0"
+    )
+    # One quoted foreign date must not turn round all the others.
+    whole = _lesson(f"'{WHOLE_SITE}'", "false", "0D", "false", _wrong_orders([f"sum({name})" for name in against], 2))
     return lessons.groupBy("site").agg(F.expr(f"array_append(collect_list(lesson), {whole}) AS lessons"))
 
 
 def _lesson(*values: str) -> str:
-    return "struct({} AS slot, {} AS is_furniture, {} AS bonus, {} AS is_vouched, {} AS order)".format(*values)
+    return "struct({} AS slot, {} AS is_furniture, {} AS bonus, {} AS is_vouched, {} AS wrong_orders)".format(*values)
 
 
-def _settled_order(count: str) -> str:
-    total = " + ".join(map(count.format, _ORDERS))
-    cases = " ".join(f"WHEN {count.format(order)} > 0.8 * ({total}) THEN '{order}'" for order in _ORDERS)
-    return f"CASE {cases} END"
+def _wrong_orders(against: list[str], least: int) -> str:
+    """The orders that many more of the dates rule out than rule out the best one."""
+    limit = f"4 * least({', '.join(against)}) + {least - 0.5}"
+    named = (f"if({count} > {limit}, '{order}', NULL)" for order, count in zip(_ORDERS, against, strict=True))
+    return f"concat_ws(' ', {', '.join(named)})"

@@ -17,6 +17,8 @@ _LONGEST_BUILD = timedelta(seconds=90)
 _SERVICE_LABEL = re.compile(r"^(?:www|rss|feeds?)\.(?=[^/]+\.)")
 # Any other fragment names a part of the page, such as a comment or one day of a diary.
 _PART_OF_PAGE = re.compile(r"#(?!more|$|[^=]*=)")
+# RFC 822 as a Japanese locale prints it: 火, 09 2月 2021.
+_NUMBERED_MONTH = re.compile(r"^\s*\w+, (\d\d?) +(\d\d?)月? (\d{4})")
 _MAX_EVIDENCE = 80
 
 
@@ -53,7 +55,7 @@ def read_feed(
 
 def _moment(stamp: str, fetched_at: datetime | None) -> datetime | None:
     """Naive unless the stamp has a time and a zone; None unless it is one plausible day."""
-    mention = read_value(stamp)
+    mention = read_value(_NUMBERED_MONTH.sub(r"\3-\2-\1", stamp))
     if not mention or len({reading[:3] for reading in mention.readings}) != 1:
         return None
     year, month, day, _ = mention.readings[0]
