@@ -1,6 +1,7 @@
 """A record to its row: the one place that combines dates, quality and topics."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from webdate_spark.crawl import Failure, Item, Record
@@ -22,7 +23,11 @@ def failure(reason: str, detail: str) -> Row:
 def failure_from(error: Exception) -> Row:
     if isinstance(error, PageError):
         return failure(error.reason, error.detail)
-    return failure("exception", f"{type(error).__name__}: {error}")
+    import traceback
+
+    # Where it was raised, which a report of the fault needs.
+    places = [f" ({Path(frame.filename).name}:{frame.lineno})" for frame in traceback.extract_tb(error.__traceback__)]
+    return failure("exception", f"{type(error).__name__}{''.join(places[-1:])}: {error}")
 
 
 def as_page(item: Item) -> Record:
@@ -46,6 +51,10 @@ class _Models:
             from webdate_spark.quality import Judge
 
             self.judge = Judge(settings)
+        if "topics" in settings.stages:
+            from webdate_spark.topics import needs_paper_text
+
+            self._with_paper_text = needs_paper_text(settings.topics)
 
     def parse(self, record: Record) -> Page:
         limits = self.settings.limits
@@ -61,7 +70,7 @@ class _Models:
         if "topics" in self.settings.stages:
             from webdate_spark.topics import page_text
 
-            row["topic_text"] = page_text(page)
+            row["topic_text"] = page_text(page, self._with_paper_text)
         return row
 
 

@@ -26,7 +26,7 @@ def test_row_groups_are_units_and_offsets_are_row_numbers(tmp_path):
 
 
 def test_columns_by_setting_and_in_any_letter_case(tmp_path):
-    columns = {"URL": [url(0)], "Body": ["<p>本文"], "Fetched_At": [1714979289], "STATUS": ["404"]}
+    columns = {"URL": [url(0)], "Body": ["<p>本文"], "Fetched At": [1714979289], "STATUS": ["404"]}
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     (item,) = read_all(tmp_path, load_settings({"input": {"html_column": "body"}}))
     assert item[:5] == ("html", "<p>本文", url(0), datetime(2024, 5, 6, 7, 8, 9, tzinfo=UTC), 404)

@@ -22,10 +22,10 @@ def diary():
     return f"<html><title>日記</title><body><h1>日記</h1>{entries}</body></html>".encode()
 
 
-def feed(link, day="Tue, 09 Feb 2021 12:00:00 +0900"):
+def feed(link, day="Tue, 09 Feb 2021 12:00:00 +0900", at="https://example.jp/feed"):
     item = f"<item><title>記事</title><link>{link}</link><pubDate>{day}</pubDate></item>"
     body = f"<rss version='2.0'><channel><title>便り</title><link>https://example.jp/</link>{item}</channel></rss>"
-    return response(body.encode(), "Content-Type: application/rss+xml\r\n", target="https://example.jp/feed")
+    return response(body.encode(), "Content-Type: application/rss+xml\r\n", target=at)
 
 
 def url(number):

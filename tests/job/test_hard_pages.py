@@ -1,7 +1,10 @@
+import ctypes
 import gzip
 import importlib
+import itertools
 import os
 import random
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,7 +16,7 @@ from webdate_spark import crawl
 from webdate_spark.scan import Scanner
 from webdate_spark.settings import load_settings
 from webdate_spark.spark import job, run_job
-from webdate_spark.spark.guard import Died, Isolated
+from webdate_spark.spark.guard import Died, Isolated, sparing
 from webdate_spark.spark.worker import Worker
 from webdate_spark.store.ledger import Work
 from webdate_spark.store.staged import to_struct
@@ -86,6 +89,13 @@ def test_a_child_process_passes_on_items_and_exceptions(tmp_path):
         list(listing(tmp_path / "b"))
     assert list(listing(tmp_path)) == ["a"]
     listing.close()
+
+
+def test_an_item_that_crashes_a_batch_costs_only_its_own_result():
+    strings_at = partial(itertools.starmap, ctypes.string_at)
+    fine, segfault, exception = (b"a",), (0,), (b"a", "no size")
+    batches = [[fine, segfault, fine, exception], [fine]]
+    assert list(sparing(strings_at, batches)) == [[b"a", None, b"a", None], [b"a"]]
 
 
 def test_a_row_that_arrow_refuses_is_mended_or_becomes_a_failure():

@@ -145,3 +145,14 @@ def test_feeds_reach_across_nights_until_they_expire(spark, run, tmp_path):
         (url(n), 200, fed) for n in (1, 2, 3)
     ]
     assert best[0]["first_seen"] == datetime(2024, 5, 6, 7, 8, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("named_sites", [0, 100])
+def test_a_feed_on_another_host_adds_to_what_is_known_of_a_site(run, tmp_path, monkeypatch, named_sites):
+    monkeypatch.setattr(batch, "_NAMED_SITES", named_sites)
+    nights = [[feed(url(number), at="https://feeds.example.jp/1")] for number in (1, 2)]
+    nights.append([response(article(number, dated=False), target=url(number)) for number in (1, 2)])
+    for days, records in enumerate(nights):
+        write(tmp_path / f"in/{days}.warc.gz", records)
+        run(days, {"stages": ["dates"]})
+    assert [page["source"] for page in rows(tmp_path / "out")] == ["feed", "feed"]

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from webdate_spark.crawl import storage
 from webdate_spark.crawl.bodies import record_from_row
+from webdate_spark.crawl.columns import find_column
 from webdate_spark.crawl.records import Failure, Item, Locator, Unit
 from webdate_spark.errors import UsageError
 from webdate_spark.settings import Settings
@@ -70,7 +71,7 @@ def page_columns(schema: pa.Schema, names: InputSettings, uri: str) -> list[str 
     for role in _COLUMN_SETTINGS:
         setting = f"{role}_column"
         wanted = getattr(names, setting)
-        column = _find(schema, wanted)
+        column = find_column(schema.names, wanted)
         if column is None and (role in ("html", "url") or wanted != getattr(InputSettings, setting)):
             error = NoPageTable if role in ("html", "url") else UsageError
             raise error(f"{uri} has no column {wanted}, only {', '.join(schema.names)}; set input.{setting}")
@@ -147,14 +148,8 @@ def _footer(uri: str, size: int, mtime_ns: int) -> pq.FileMetaData:
         return pq.read_metadata(file)
 
 
-def _find(schema: pa.Schema, name: str) -> str | None:
-    if name in schema.names:
-        return name
-    return next((own for own in schema.names if own.strip().lower() == name.lower()), None)
-
-
 def _kept_columns(schema: pa.Schema, keep: Sequence[str]) -> dict[str, str]:
-    return {name: own for name in keep if (own := _find(schema, name))}
+    return {name: own for name in keep if (own := find_column(schema.names, name))}
 
 
 def _folder_values(uri: str) -> dict[str, str | None]:

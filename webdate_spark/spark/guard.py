@@ -83,6 +83,28 @@ class Isolated:
                 child.kill()
 
 
+def sparing(function: Callable[[list[Any]], list[Any]], batches: Iterable[list[Any]]) -> Iterator[list[Any]]:
+    """For each batch, the picklable function's result for each item, from a child process.
+
+    An item that raises an exception or ends the process gets None, and costs its neighbours nothing.
+    """
+    child = Isolated(function)
+
+    def results(items: list[Any]) -> list[Any]:
+        try:
+            return list(child(items))
+        except ChildProcessError:
+            raise
+        except Exception:
+            middle = len(items) // 2
+            return results(items[:middle]) + results(items[middle:]) if middle else [None] * len(items)
+
+    try:
+        yield from map(results, batches)
+    finally:
+        child.close()
+
+
 def _send(pipe: IO[bytes], message: Any) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()

@@ -8,6 +8,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import BinaryType, NullType, StringType
 
 from webdate_spark.crawl import Item, record_from_row
+from webdate_spark.crawl.columns import find_column
 from webdate_spark.errors import UsageError
 from webdate_spark.settings import DEFAULTS, Settings
 from webdate_spark.settings.limits import Limits
@@ -19,20 +20,19 @@ _ROWS_IN_PYTHON = 64
 
 
 def column_named(frame: DataFrame, name: str) -> Column:
-    """In any letter case."""
-    if name.lower() not in map(str.lower, frame.columns):
+    if (own := find_column(frame.columns, name)) is None:
         raise UsageError(f"the DataFrame has no column {name}, only {', '.join(frame.columns)}")
-    return F.col(quoted(name))
+    return F.col(quoted(own))
 
 
 def page_struct(frame: DataFrame, settings: Settings, needs_url: bool) -> Column:
     """What `items_of` reads. A column may be missing only if it is optional and the settings do not name it."""
-    present = set(map(str.lower, frame.columns))
     fields = []
     for role in _ROLES:
         name = getattr(settings.input, f"{role}_column")
         needed = role == "html" or (role == "url" and needs_url) or name != getattr(DEFAULTS.input, f"{role}_column")
-        column = column_named(frame, name) if needed or name.lower() in present else F.lit(None).cast("string")
+        is_read = needed or find_column(frame.columns, name)
+        column = column_named(frame, name) if is_read else F.lit(None).cast("string")
         fields.append(column.alias(role))
     kind = frame.select(fields[0]).schema[0].dataType
     if not isinstance(kind, BinaryType | StringType | NullType):

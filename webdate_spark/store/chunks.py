@@ -134,8 +134,8 @@ class _Writer:
             counts[name] += len(row.get(name, ()))
         for template in row.get("missed_templates", ()):
             counts[f"missed_templates/{template}"] += 1
-        if row["site"] and len(self.sites) <= _NAMED_SITES:
-            self.sites.add(row["site"])
+        if len(self.sites) <= _NAMED_SITES:
+            self.sites.update(filter(None, (row["site"], *(entry.site for entry in row.get("feed_entries", ())))))
 
 
 def _with_only(folder: Folder, file: str, units: list[int]) -> str:
