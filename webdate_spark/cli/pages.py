@@ -29,7 +29,7 @@ def print_pages(arguments: argparse.Namespace, settings: Settings, answer: Calla
         raise UsageError(str(error)) from None
     analyzer = Analyzer(settings)
     lines = failures = 0
-    for item in _items(arguments.files, settings):
+    for item in read_items(arguments.files, settings):
         if not isinstance(item, Failure) and item.kind != "html":
             continue
         assert isinstance(item, Record | Failure)
@@ -50,7 +50,7 @@ def print_pages(arguments: argparse.Namespace, settings: Settings, answer: Calla
     return 1 if failures else 0
 
 
-def _items(files: list[str], settings: Settings) -> Iterator[Item]:
+def read_items(files: list[str], settings: Settings) -> Iterator[Item]:
     # Listed first, so that a wrong name stops the command before it prints anything.
     listings = [None if name == "-" else crawl.list_inputs([name], settings) for name in files]
     for listing in listings:
