@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from webdate_spark.spark.frames import analyze_pages
     from webdate_spark.spark.job import run_job
     from webdate_spark.spark.tables import Tables
+    from webdate_spark.spark.topic_params import TopicEvaluator
     from webdate_spark.spark.topics import TopicClassifier, TopicClassifierModel
 
 __all__ = [
@@ -16,12 +17,15 @@ __all__ = [
     "Tables",
     "TopicClassifier",
     "TopicClassifierModel",
+    "TopicEvaluator",
     "analyze_pages",
     "best_pages",
     "run_job",
 ]
 
-_MODULES = dict(zip(__all__, ("analyzer", "tables", "topics", "topics", "frames", "best", "job"), strict=True))
+_MODULES = dict(
+    zip(__all__, ("analyzer", "tables", "topics", "topics", "topic_params", "frames", "best", "job"), strict=True)
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from webdate_spark.topics.text import page_text
+from webdate_spark.topics.text import needs_paper_text, page_text
 
 if TYPE_CHECKING:
     from webdate_spark.topics.subjects import Subjects, classify
 
-__all__ = ["Subjects", "classify", "page_text"]
+__all__ = ["Subjects", "classify", "needs_paper_text", "page_text"]
 
 
 def __getattr__(name: str) -> Any:

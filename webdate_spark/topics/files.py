@@ -13,8 +13,8 @@ from webdate_spark.topics.frequency import FrequencyScheme
 from webdate_spark.topics.linear import LinearScheme
 from webdate_spark.topics.retrieval import RetrievalScheme
 from webdate_spark.topics.scheme import Scheme
+from webdate_spark.topics.text import KIND
 
-KIND = "topics"
 METHODS: dict[str, type[Scheme]] = {kind.method: kind for kind in (LinearScheme, FrequencyScheme, RetrievalScheme)}
 
 

@@ -2,8 +2,11 @@
 
 import html
 
+from webdate_spark.models.files import load_model
 from webdate_spark.page import Page
+from webdate_spark.settings.topics import TopicSettings
 
+KIND = "topics"
 MAX_CHARACTERS = 1_200
 PAPER_MAX_CHARACTERS = 100_000
 
@@ -21,6 +24,12 @@ def page_text(page: Page, with_paper_text: bool = False) -> str:
     lines = [page.title[:_MAX_TITLE], meta.get("keywords", "")[:_MAX_META], description[:_MAX_META], page.main_text]
     text = "\n".join(lines)[:MAX_CHARACTERS].replace(_PAPER_MARK, " ")
     return text + _PAPER_MARK + paper_text(page) if with_paper_text else text
+
+
+def needs_paper_text(settings: TopicSettings) -> bool:
+    """Whether a scheme of these settings was fitted by one of the paper's methods."""
+    folders = filter(None, (settings.ndc, settings.category, *settings.schemes.values()))
+    return any(load_model(folder, KIND).get("method") != "linear" for folder in folders)
 
 
 def paper_text(page: Page) -> str:
