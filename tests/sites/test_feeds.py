@@ -41,7 +41,9 @@ FORMATS = {
     "rss 0.91": '<!DOCTYPE rss SYSTEM "rss-0.91.dtd">' + rss(item()).replace("2.0", "0.91"),
     "rss 1.0": "<rdf:RDF xmlns='http://purl.org/rss/1.0/'><channel><dc:date>2023-01-01</dc:date><items/></channel>"
     f"<item rdf:about='{PAGE}'><dc:date>{STAMP}</dc:date></item></rdf:RDF>",
-    "atom 0.3": atom(f"<link href='{PAGE}'/><modified>2023-01-01</modified><issued>{STAMP}</issued>"),
+    "atom 0.3": atom(f"<link href='{PAGE}'/><modified>2023-01-01</modified><issued>{STAMP}</issued>").replace(
+        "<entry>", "<author><url>https://example.jp/me</url></author><entry>"
+    ),
     "atom 1.0": atom(
         "<source><link href='/other'/><published>2001-01-01</published></source><link rel='replies' href='/c'/>"
         f"<link rel='alternate' href='{PAGE}'/><updated>2023-01-01</updated><published>{STAMP}</published>"

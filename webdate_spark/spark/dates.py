@@ -47,7 +47,8 @@ def with_later_feeds(pages: DataFrame, feed_entries: DataFrame, settings: Settin
     # Null where the stage was off, and above 0 on a page of many articles.
     applies = F.expr("feed IS NOT NULL AND article_count <=> 0")
     page = F.when(applies, F.struct(*Dated._fields, "language", "fetched_at", "feed"))
-    again = listed.withColumn("redated", F.arrow_udf(redated, pages.select(*Dated._fields).schema)(page))
+    redate = F.arrow_udf(redated, pages.select(*Dated._fields).schema)  # type: ignore[call-overload]
+    again = listed.withColumn("redated", redate(page))
     columns = {name: F.when(applies, F.col(f"redated.{name}")).otherwise(F.col(name)) for name in Dated._fields}
     return again.withColumns(columns).drop("feed", "redated")
 

@@ -62,12 +62,13 @@ def slot_counts(pages: DataFrame, earlier: DataFrame | None, run_date: date) -> 
         kept = earlier.selectExpr("site", "slot", "last_seen", "oldest", "newest", *scaled)
         rows = rows.unionByName(kept, allowMissingColumns=True)
     # Only tonight's rows have a `day`. A banner of today's date stays the same too, in its way.
-    stays = "(max(day) - min(day) <= 1 OR bool_and(is_today)) AND max(differing) - min(differing) > 1"
+    stays = "max(day) - min(day) <= 1 OR bool_and(is_today)"
+    others_vary = "max(differing) - min(differing) > 1 OR sum(contradicted) > 0"
     counts = rows.groupBy("site", "slot").agg(
         F.expr("max(last_seen) AS last_seen"),
         F.expr("min(oldest) AS oldest"),
         F.expr("max(newest) AS newest"),
-        F.expr(f"sum(contradicted) + if({stays}, count(differing), 0) AS contradicted"),
+        F.expr(f"sum(contradicted) + if(({stays}) AND ({others_vary}), count(differing), 0) AS contradicted"),
         *(F.expr(f"sum({name}) AS {name}") for name in _COUNTS),
     )
     place = "row_number() OVER (PARTITION BY site ORDER BY last_seen DESC, pages DESC, slot)"

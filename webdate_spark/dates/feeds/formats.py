@@ -12,6 +12,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from webdate_spark.crawl.sniff import HEAD_BYTES
+
 # Each in the order of trust. An update time (`updated`, `modified`, `lastmod`) is no publication date.
 _STAMPS = ("pubdate", "published", "issued", "publication_date", "created", "date")
 _LINKS = ("origlink", "link", "loc", "guid", "about", "id")
@@ -28,6 +30,7 @@ _TAG = re.compile(
 _VALUE = re.compile(r"\s*+(?:<!\[CDATA\[([^<]*?)\]\]>|([^<]*+)(?=<))")
 _ATTRIBUTE = re.compile(r"""\b(href|rel|type|base|about|ispermalink)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", re.I)
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_SITEMAP = re.compile(r"<(?:\w{1,30}:)?urlset[\s>]", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r"[\s\ufeff]*\{")
 _JSON_ITEMS = re.compile(r'"items"\s*:\s*\[')
 _JSON_GAP = re.compile(r"[\s,]*")
@@ -43,9 +46,10 @@ class Item(NamedTuple):
 def items_of(text: str) -> Iterator[Item]:
     if _JSON_OBJECT.match(text):
         return _json_items(text)
-    if "<urlset" in text[:_MAX_VALUE] and "publication_date" not in text:
+    is_sitemap = _SITEMAP.search(text, 0, HEAD_BYTES)
+    if is_sitemap and "publication_date" not in text:
         return iter(())
-    return filter(None, map(_item, _xml_fields(text)))
+    return filter(None, map(_item, _xml_fields(text, ("url",) if is_sitemap else ("item", "entry"))))
 
 
 def _json_items(text: str) -> Iterator[Item]:
@@ -61,20 +65,20 @@ def _json_items(text: str) -> Iterator[Item]:
                     yield Item(link[:_MAX_VALUE], "date_published", stamp)
 
 
-def _xml_fields(text: str) -> Iterator[dict[str, str]]:
+def _xml_fields(text: str, item_names: tuple[str, ...]) -> Iterator[dict[str, str]]:
     """For each item, the first value under each name."""
     fields: dict[str, str] | None = None
-    item_name = opaque = feed_base = ""
+    opaque = feed_base = ""
     for tag in _TAG.finditer(text):
         if not tag[2]:
             continue
         closing, name, attributes = tag[1], tag[2].lower(), tag[3][:_MAX_VALUE]
-        if name in _ITEMS and name == (item_name or name) and not (opaque and fields is None):
+        if name in item_names:
             # The next item also ends one that was left open.
             if fields:
                 yield fields
             fields = None if closing else {"feed_base": feed_base, **_attributes(attributes)}
-            item_name, opaque = name, ""
+            opaque = ""
         elif opaque:
             opaque = "" if closing and name == opaque else opaque
         elif closing:
@@ -82,8 +86,7 @@ def _xml_fields(text: str) -> Iterator[dict[str, str]]:
         elif name == "feed":
             feed_base = _attributes(attributes).get("base", "")
         elif name in _OPAQUE:
-            # Outside an item only the channel's picture matters: it has a `url`.
-            opaque = name if not attributes.endswith("/") and (fields is not None or name == "image") else ""
+            opaque = "" if attributes.endswith("/") else name
         elif fields is not None and not fields.get(name):
             fields[name] = _value(name, _attributes(attributes), text, tag.end())
     if fields:
