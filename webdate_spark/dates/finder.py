@@ -29,14 +29,14 @@ class DateFinder:
         self.model = model or load_date_model(settings.dates)
         self.paper = self.model.method != "default"
         # The paper's mode is a baseline, so it gets none of this product's knowledge of blog engines.
-        self._templates = Catalog(settings.templates, with_shipped=not self.paper)
+        self.templates = Catalog(settings.templates, with_shipped=not self.paper)
 
     def scan(self, page: Page) -> DateScan:
         return self.scan_evidence(self.read(page))
 
     def read(self, page: Page) -> Evidence:
         evidence = read_evidence(page)
-        if not evidence.whole and (self.paper or self._templates.meant_for(page, evidence.japanese)):
+        if not evidence.whole and (self.paper or self.templates.meant_for(page, evidence.japanese)):
             return Evidence(page, evidence.fields)
         return evidence
 
@@ -44,7 +44,7 @@ class DateFinder:
         """The routes of the paper's figure 1 after feeds: templates, many articles, then the model."""
         candidates = self.model.candidates(evidence)
         missed = []
-        for template in self._templates.meant_for(evidence.page, evidence.japanese):
+        for template in self.templates.meant_for(evidence.page, evidence.japanese):
             if entries := read_by(template, evidence):
                 break
             missed.append(template.name)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 class Template:
     # A shipped template of the same name is replaced.
     name: str
-    # A page is the template's when this regular expression is found in its URL, or any of `markup` near its top.
+    # Any of these three makes a page the template's: a regular expression found in its URL, one found in its
+    # `<meta name="generator">`, or a piece of markup near its top.
     url: str = ""
-    markup: tuple[str, ...] = ()
+    generator: str = ""
+    markup: str = ""
     # CSS selectors. Without `article`, the page is one article.
     article: str = ""
     date: str = ""

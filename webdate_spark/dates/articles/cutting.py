@@ -27,7 +27,7 @@ class _Part(NamedTuple):
 def cut(lines: Lines, stamps: Sequence[Sighting]) -> list[Span]:
     """One span of the flat text for each date."""
     holders = _holders(lines, stamps)
-    cores = [_core(lines, stamp, holder) for stamp, holder in zip(stamps, holders, strict=True)]
+    cores = _cores(lines, stamps, holders)
     floors = [0, *(end for _, end in cores)]
     ceilings = [*(start for start, _ in cores[1:]), len(lines.text)]
     before = [_parts(lines, node.previous_siblings, floors[i], cores[i][0]) for i, node in enumerate(holders)]
@@ -74,12 +74,25 @@ def _holders(lines: Lines, stamps: Sequence[Sighting]) -> list[Node]:
     return holders
 
 
-def _core(lines: Lines, stamp: Sighting, holder: Node) -> Span:
-    """The holder if it is a block, else the whole of the lines that it lies on."""
-    if not isinstance(holder, Element):
-        return lines.line_around(stamp.start, stamp.end)
-    start, end = lines.span(holder)
-    return (start, end) if holder.tag in BLOCKS else lines.line_around(start, end)
+def _cores(lines: Lines, stamps: Sequence[Sighting], holders: list[Node]) -> list[Span]:
+    """What surely belongs to each date: its holder if that is a block, else the lines that the holder lies on."""
+    held = [
+        lines.span(holder) if isinstance(holder, Element) and holder != following else (stamp.start, stamp.end)
+        for stamp, holder, following in zip(stamps, holders, [*holders[1:], None], strict=True)
+    ]
+    cores = [
+        span if isinstance(holder, Element) and holder.tag in BLOCKS else lines.line_around(*span)
+        for span, holder in zip(held, holders, strict=True)
+    ]
+    # Entries that share a line part at their dates.
+    for index in range(1, len(cores)):
+        if cores[index][0] < cores[index - 1][1]:
+            cores[index - 1], cores[index] = (cores[index - 1][0], held[index][0]), (held[index][0], cores[index][1])
+    own_lines = [max(core[0], lines.line_around(s.start, s.end)[0]) for core, s in zip(cores, stamps, strict=True)]
+    if sum(lines.is_blank(core[0], line) for core, line in zip(cores, own_lines, strict=True)) < _MOST * len(cores):
+        return cores
+    # An unclosed tag, or a year with one entry, gives a date a holder that begins too early.
+    return [(line, end) for line, (_, end) in zip(own_lines, cores, strict=True)]
 
 
 def _parts(lines: Lines, siblings: Iterable[Node], floor: int, ceiling: int) -> list[_Part]:
@@ -113,7 +126,7 @@ def _usual_kinds(gaps: list[list[_Part]]) -> set[str]:
 
 def _opener(holders: list[Node], before: list[list[_Part]], tail: list[_Part], usual: set[str]) -> str | None:
     """The kind of part that begins an entry above its date: one that the first date has above it too."""
-    openers = []
+    openers: list[str] = []
     later = {part.kind for part in tail}
     is_heading = _kind(holders[0]).partition(".")[0] in (*HEADINGS, "dt")
     for distance, part in enumerate(before[0]):

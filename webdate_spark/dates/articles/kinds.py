@@ -6,57 +6,41 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
-from webdate_spark.dates.articles.periods import reading_of
+from webdate_spark.dates.articles.addresses import is_home, is_index, is_top_folder, last_name
+from webdate_spark.dates.articles.periods import readings_of
 from webdate_spark.dates.articles.words import says
-from webdate_spark.dates.candidate import DAY_LENGTH, Candidate
+from webdate_spark.dates.candidate import Candidate
 from webdate_spark.dates.evidence import Evidence
-from webdate_spark.dates.metadata import path_of
 from webdate_spark.dates.sightings import Sighting
-from webdate_spark.page import Page
 from webdate_spark.page.flat import SEPARATOR
 
 Kind = Literal["list", "thread"]
 
 # A run that stretches over this share of the text is what the page is for.
-_FILLS = 0.5
+FILLS = 0.5
 _IN_ORDER = 0.7
-# Log odds at which the model's date outside the run is taken for the page's own.
-_OWN_MARGIN = 0.5
 _FIRST_WEB_YEAR = 1994
 _HEADING_REACH = 90
+_LONGEST_NAME = 24
 _ASIDE = frozenset(["side", "footer", "navigation"])
-_HOME = re.compile(
-    r"(?:/~[^/]+)?(?:/(?:ja|jp|en))?/?(?:(?:index|default|top|home|main)[\w-]{0,3}\.\w+)?", re.IGNORECASE
-)
-_INDEX = re.compile(
-    r"/(?:page/\d+|(?:tags?|categor(?:y|ies)|author)/[^/]+|\d{4}(?:/\d\d)?|archives?|blog|news|posts?|articles|diary|topics)"
-    r"/?(?:index\.\w+)?$"
-)
+_TITLE_PARTS = re.compile(r"[|｜:：]| [-–—] ")
 
 
-def is_index(page: Page) -> bool:
-    """Whether the address is that of a front page or an archive."""
-    return _is_home(page) or bool(_INDEX.search(path_of(page.url or "")))
-
-
-def _is_home(page: Page) -> bool:
-    if not page.url or ("?" in page.url and "?utm_" not in page.url):
-        return False
-    path = path_of(page.url)
-    return any(_HOME.fullmatch(rest) for rest in (path, path.removeprefix("/" + (page.site or "").partition("/")[2])))
-
-
-def own_dates(evidence: Evidence, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The days that the model would give the page as a whole. An index's metadata only repeats an entry's."""
-    own = [each for each in candidates if each.margin > _OWN_MARGIN and len(each.period) == DAY_LENGTH]
-    if any(map(is_metadata, own)) and is_index(evidence.page):
-        return [each for each in own if not is_metadata(each)]
-    return own
+def share_of(evidence: Evidence, dates: Sequence[Sighting]) -> float:
+    """Of the page's text, with the last entry as long as the others."""
+    return (dates[-1].start - dates[0].start) * len(dates) / (len(dates) - 1) / max(evidence.layout.length, 1)
 
 
 def is_metadata(candidate: Candidate) -> bool:
     """A date in an attribute of the body has a place in the layout, as a visible one has."""
     return candidate.source != "text" and "@" not in candidate.slot
+
+
+def names_a_list(evidence: Evidence) -> bool:
+    """Whether the page's own name, not its site's, is that of a list."""
+    page = evidence.page
+    names = (_TITLE_PARTS.split(page.title, maxsplit=1)[0].strip(), last_name(page))
+    return any(len(name) <= _LONGEST_NAME and (says("news", name) or says("changes", name)) for name in names)
 
 
 class Run:
@@ -65,105 +49,157 @@ class Run:
     def __init__(self, evidence: Evidence, stamps: Sequence[Sighting]) -> None:
         self._evidence, self._page, self._stamps = evidence, evidence.page, stamps
         layout, first, last = evidence.layout, stamps[0].start, stamps[-1].start
-        step = (last - first) // (len(stamps) - 1)
-        self.share = (last - first + step) / layout.length
+        self.share = share_of(evidence, stamps)
         self._regions = stamps[len(stamps) // 2].place.regions
         self._prose_above = layout.paragraphs_before(first)
-        self._prose_below = layout.paragraphs - layout.paragraphs_before(last + step)
-        self._prose_within = layout.paragraphs - self._prose_above - self._prose_below
-
-    def may_be_the_page(self) -> bool:
-        """A quick look that most sidebars and comments fail."""
-        prose_outside = self._prose_above + self._prose_below
-        return self.share >= _FILLS or prose_outside <= max(2, self._prose_within) or self._page_may_lead_with_news()
-
-    def _page_may_lead_with_news(self) -> bool:
-        return not self._regions & _ASIDE or is_index(self._page)
+        self._prose_within = layout.paragraphs_before(last + (last - first) // (len(stamps) - 1)) - self._prose_above
+        self._prose_outside = layout.paragraphs - self._prose_within
+        self._holds_the_prose = self._prose_outside <= max(2, self._prose_within)
+        self._fills_the_page = self.share >= FILLS and self._holds_the_prose
 
     def kind(self, own: Sequence[Candidate]) -> Kind | None:
-        if any(self._lies_outside(candidate) for candidate in own):
+        """`own` is the days that the model would give the page as a whole."""
+        days = self._days()
+        if any(self._lies_outside(each) and not self._heads_a_list(each, days) for each in own):
             return None
-        days = [reading[:3] for stamp in self._stamps if (reading := reading_of(self._evidence, stamp))]
-        if any(0 < year < _FIRST_WEB_YEAR for year, _, _ in days):
+        if any(0 < day[0] < _FIRST_WEB_YEAR for day in days):
             return None
-        if not all(year for year, _, _ in days):
-            days = [(0, month, day) for _, month, day in days]
-        falls, rises = sum(a > b for a, b in pairwise(days)), sum(a < b for a, b in pairwise(days))
-        if self._is_board():
-            return "thread" if not days or days[0] == min(days) or (not days[0][0] and rises > falls) else "list"
-        if any(map(is_metadata, own)) or "comment" in self._regions or self._tells_of_happenings():
+        falls, rises = _steps(days)
+        by_month = sum(not day[2] for day in days) * 2 > len(days) and self._stamps[0].mention.ago is None
+        if not by_month and self._is_board():
+            if self._prose_above and any(map(is_metadata, own)):
+                # The opening post is set apart from the run, which is its replies.
+                return None
+            return "thread" if falls <= rises and (not days[0][0] or days[0] == min(days)) else "list"
+        is_comments = "comment" in self._regions and not (
+            self._fills_the_page and falls > rises and is_index(self._page)
+        )
+        if is_comments or any(map(self._is_stated, own)) or self._tells_of_happenings():
             return None
-        if falls >= _IN_ORDER * (falls + rises) and (falls or self._is_named_a_list):
+        if self._first_entry_is_the_page():
+            return None
+        # A fraction looks like a day with no year, but seldom keeps falling.
+        enough = len(days) / 3 if self._stamps[0].mention.form == "md/" else 1
+        if falls >= _IN_ORDER * (falls + rises) and (falls >= enough or self._is_named_a_list):
             return "list" if self._is_the_point_of_the_page() else None
-        diary = self._stamps[0].element.closest("h2,h3,h4") and self._prose_within >= len(days) > 3 and not falls
-        return "list" if self._fills_the_page() and (self._is_named_a_list or diary) else None
+        if by_month or not self._fills_the_page or self._may_be_section_numbers():
+            return None
+        is_diary = self._prose_within >= len(days) > 3 and not falls and self._prose_above <= 1
+        return "list" if is_diary or self._is_named_a_list else None
+
+    def _days(self) -> list[tuple[int, ...]]:
+        """Keys that order the dates. The year is 0 unless all state theirs."""
+        readings = [reading for reading in readings_of(self._evidence, self._stamps) if reading]
+        if len(readings) < 2:
+            return [(0, 0, -(stamp.mention.ago.days if stamp.mention.ago else 0)) for stamp in self._stamps]
+        with_years = all(reading.year for reading in readings)
+        return [(year if with_years else 0, month, day) for year, month, day, _ in readings]
 
     def _lies_outside(self, candidate: Candidate) -> bool:
         """Whether it is a date of the body that neither belongs to the run nor lies within an entry."""
         if is_metadata(candidate):
             return False
         slot, stamps = candidate.slot.partition("|")[0], self._stamps
-        starts = [sighting.start for sighting in self._evidence.sightings if sighting.slot == slot]
-        if not starts or len(starts) * 2 > len(stamps):
+        dates = [sighting for sighting in self._evidence.sightings if sighting.slot == slot]
+        if not dates or len(dates) * 2 > len(stamps):
             return False
-        return starts[0] < stamps[0].start or (starts[0] > stamps[-1].start and not self._fills_the_page())
+        if dates[0].end < stamps[0].start:
+            return True
+        return dates[0].start > stamps[-1].start and (not self._fills_the_page or bool(self._regions & _ASIDE))
 
-    def _fills_the_page(self) -> bool:
-        return self.share >= _FILLS and self._prose_above + self._prose_below <= max(2, self._prose_within)
+    def _heads_a_list(self, candidate: Candidate, days: list[tuple[int, ...]]) -> bool:
+        """A date above a list, no older than its entries, says when the list was last changed."""
+        is_latest = tuple(map(int, candidate.period.split("-"))) >= max(days)
+        is_list = is_index(self._page) or names_a_list(self._evidence)
+        return is_latest and is_list and self._fills_the_page and not self._prose_above
+
+    def _is_stated(self, candidate: Candidate) -> bool:
+        """Whether metadata or the address dates the page. A list's may say when it was set up, or name an entry."""
+        if not is_metadata(candidate):
+            return False
+        if not self._fills_the_page or self._prose_above or self._regions & _ASIDE:
+            return True
+        is_front = is_top_folder(self._page) and self._page.meta.get("og:type") != "article"
+        return not (candidate.source == "url" or is_front or names_a_list(self._evidence))
+
+    def _first_entry_is_the_page(self) -> bool:
+        """An article whose date is set as those of the teasers below it are."""
+        first, second, last = (self._stamps[index].start for index in (0, 1, -1))
+        prose = self._evidence.layout.paragraphs_before(second) - self._prose_above
+        usual = (last - second) / (len(self._stamps) - 2)
+        return prose >= 3 and second - first > max(last - second, 6 * usual) and not is_index(self._page)
 
     def _is_board(self) -> bool:
-        stamps, text = self._stamps[:10], self._page.flat.text
-        if self.share < _FILLS or self._prose_above > 1:
+        stamps, text = self._stamps[:10], self._evidence.flat.text
+        if self.share < FILLS or self._prose_above > 1:
             return False
-        named = says("board", f"{self._page.title} {self._page.url}")
+        named = says("board", f"{self._page.title} {self._page.url} {self._heading}")
         timed = sum((stamp.stamp or stamp.mention).clock is not None for stamp in stamps) * 2 > len(stamps)
-        replies = sum(says("reply", text[max(0, stamp.start - 80) : stamp.end + 40]) for stamp in stamps)
-        if "comment" in self._regions and not named:
+        if named and timed:
+            return True
+        if not (named or (timed and "comment" not in self._regions and not self._is_named_a_list)):
             return False
-        return (named and timed) or ((named or timed) and replies * 2 >= len(stamps) and not self._is_named_a_list)
+        replies = sum(says("reply", text[max(0, stamp.start - 80) : stamp.end + 40]) for stamp in stamps)
+        return replies * 2 >= len(stamps)
 
     def _tells_of_happenings(self) -> bool:
-        if says("happenings", self._heading) and not says("news", self._heading):
-            return True
-        return ("event" in self._regions or says("happenings", self._page.title)) and not (
-            self._is_named_a_list or says("news", self._heading)
+        if says("news", self._heading) or says("changes", self._heading):
+            return False
+        # A longer line may be the first entry's title.
+        if any(says("happenings", line) for line in self._lines_above if len(line) <= _LONGEST_NAME // 2):
+            return not (self._fills_the_page and says("news", self._page.title))
+        return ("event" in self._regions or says("happenings", self._page.title)) and not self._is_named_a_list
+
+    def _may_be_section_numbers(self) -> bool:
+        """As 12.3.1; a year of two digits is otherwise padded, or is of the last century."""
+        stamps = self._stamps
+        return stamps[0].mention.form == "xxx." and not any(
+            stamp.mention.clock or any(part[:1] in "089" and len(part) == 2 for part in stamp.words.split("."))
+            for stamp in stamps
         )
 
     def _is_the_point_of_the_page(self) -> bool:
         """For entries with the newest first."""
-        page, prose_outside = self._page, self._prose_above + self._prose_below
-        is_history = says("changes", self._heading) and not says("changes", page.title)
-        if self._fills_the_page():
-            return not is_history or not prose_outside or _is_home(page)
-        if self._regions & _ASIDE:
+        page, layout, start = self._page, self._evidence.layout, self._stamps[0].start
+        if is_home(page):
+            return self._fills_the_page or not self._regions & _ASIDE or says("news", self._heading)
+        if says("changes", self._heading) and not names_a_list(self._evidence):
+            return self._fills_the_page and not self._prose_outside
+        if self._fills_the_page:
+            # A sidebar may be longer than the article that follows it.
+            return self._stamps[-1].start > layout.headline_start or is_index(page) or names_a_list(self._evidence)
+        if self._regions & _ASIDE or start < layout.headline_start:
             return False
-        if _is_home(page):
+        if self._holds_the_prose and (is_index(page) or names_a_list(self._evidence)):
             return True
-        if is_history:
-            return False
-        if self._is_named_a_list and prose_outside <= max(2, self._prose_within):
-            return self._stamps[0].start > self._evidence.layout.headline_start and not self._is_teasers()
-        return says("news", self._heading) and _is_front_of_a_folder(page) and not self._is_teasers()
-
-    def _is_teasers(self) -> bool:
-        """Links to other pages, below a text of the page's own."""
-        return not is_index(self._page) and self._stamps[0].start > 0.5 * self._evidence.layout.length
+        # Teasers follow a text of the page's own; news leads it.
+        leads = self._prose_above <= 1 and self._holds_the_prose
+        return start < FILLS * layout.length and says("news", self._heading) and (leads or is_top_folder(page))
 
     @cached_property
     def _is_named_a_list(self) -> bool:
         page = self._page
-        if is_index(page):
+        if is_index(page) or names_a_list(self._evidence):
             return True
-        names = f"{page.title} {path_of(page.url or '')}"
-        return says("news", names) or says("changes", names)
+        return says("news", f"{page.title} {page.url} {self._heading}") or says("month", page.title)
 
     @cached_property
     def _heading(self) -> str:
-        """The few short lines above the first entry."""
+        return " ".join(self._lines_above)
+
+    @cached_property
+    def _lines_above(self) -> list[str]:
+        """The few short ones above the first date."""
         start = self._stamps[0].start
-        strings = self._page.flat.text[max(0, start - _HEADING_REACH) : start].split(SEPARATOR)
-        return " ".join([string for string in strings if 0 < len(string) <= 24][-4:])
+        strings = self._evidence.flat.text[max(0, start - _HEADING_REACH) : start].split(SEPARATOR)
+        return [string for string in strings if 0 < len(string) <= _LONGEST_NAME][-4:]
 
 
-def _is_front_of_a_folder(page: Page) -> bool:
-    return bool(page.url) and bool(_HOME.fullmatch("/" + path_of(page.url or "").lstrip("/").partition("/")[2]))
+def _steps(days: list[tuple[int, ...]]) -> tuple[int, int]:
+    """How often the next date is earlier, and how often later. Without years, a long jump is a change of year."""
+    falls = rises = 0
+    for day, following in pairwise(days):
+        if day[0] or abs(day[1] - following[1]) < 6:
+            falls += day > following
+            rises += day < following
+    return falls, rises

@@ -1,19 +1,22 @@
-"""A page's text as readers see it, addressed by offsets of the flat text. Built only for a page that is split."""
+"""A page's text as readers see it, addressed by offsets of the flat text. Built only to split or explain it."""
 
+import re
 from bisect import bisect_left, bisect_right
+from itertools import chain
 
 from webdate_spark.page import Page
 from webdate_spark.page.flat import SEPARATOR, readable
 from webdate_spark.page.tree import Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = frozenset(
-    (
-        *HEADINGS,
-        *"address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer"
-        " form header hr li main nav ol p pre section summary table tbody td th tr ul".split(),
-    )
-)
+_PREFORMATTED = ("pre", "textarea", "xmp")
+BLOCKS = frozenset([
+    *HEADINGS, *_PREFORMATTED, "address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd",
+    "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main",
+    "marquee", "nav", "ol", "p", "section", "summary", "table", "tbody", "td", "th", "tr", "ul",
+])  # fmt: skip
+_SPACES = re.compile(r"\s+")
+_NEWLINE = re.compile("\n")
 _TITLES = "h1,h2,h3,h4,h5,h6,[class*=title],[class*=subject]"
 
 
@@ -22,7 +25,7 @@ class Lines:
         flat = page.flat
         self.text = flat.text
         self._nodes, self._starts = flat.nodes, flat.starts
-        self._spans: dict[Node, tuple[int, int]] = {}
+        self._spans: dict[Node | None, tuple[int, int]] = {}
         #: The offsets at which a block or a `<br>` begins a line.
         self._breaks = [0]
         self._walk(page.body)
@@ -32,29 +35,28 @@ class Lines:
 
     def _walk(self, body: Element) -> None:
         starts, spans, breaks = self._starts, self._spans, self._breaks
-        index = in_pre = 0
-        stack: list[tuple[Node, int]] = [(body, -1)]
-        while stack:
-            node, opened_at = stack.pop()
-            offset = starts[index]
-            if isinstance(node, Element):
-                tag = node.tag
+        index = offset = in_pre = 0
+        unclosed: list[tuple[Node | None, int, str]] = [(None, 0, ""), (body, 0, "body")]
+        # The body's own end closes all that is still open.
+        for node in chain(body.descendants, [None]):
+            parent = node.parent if node is not None else None
+            while unclosed[-1][0] != parent:
+                element, opened_at, tag = unclosed.pop()
+                spans[element] = (opened_at, max(opened_at, offset - 1))
                 if tag in BLOCKS and breaks[-1] != offset:
                     breaks.append(offset)
-                if opened_at < 0:
-                    stack.append((node, offset))
-                    stack.extend([(child, -1) for child in reversed(node.children)])
-                else:
-                    spans[node] = (opened_at, max(opened_at, offset - 1))
-                if tag == "pre":
-                    in_pre += 1 if opened_at < 0 else -1
-            elif isinstance(node, Text):
+                in_pre -= tag in _PREFORMATTED
+            if isinstance(node, Text):
                 index += 1
-                spans[node] = (offset, starts[index] - 1)
+                start, offset = offset, starts[index]
+                spans[node] = (start, offset - 1)
                 if in_pre:
-                    lines = self.text[offset : starts[index] - 1].split("\n")
-                    for line in lines[:-1]:
-                        breaks.append(offset := offset + len(line) + 1)
+                    breaks += [match.end() for match in _NEWLINE.finditer(self.text, start, offset)]
+            elif isinstance(node, Element):
+                unclosed.append((node, offset, tag := node.tag))
+                if tag in BLOCKS and breaks[-1] != offset:
+                    breaks.append(offset)
+                in_pre += tag in _PREFORMATTED
             else:
                 spans[node] = (offset, offset)
 
@@ -76,7 +78,14 @@ class Lines:
 
     def between(self, start: int, end: int) -> list[str]:
         """The lines that are not blank."""
-        return [line for span in self.line_spans(start, end) if (line := self._line(*span))]
+        return [line for span in self.line_spans(start, end) if (line := readable(self._spaced(*span)))]
+
+    def piece(self, start: int, end: int) -> str:
+        """With the spaces and line breaks at its edges, so that neighbouring pieces can be joined."""
+        inner = self._breaks[bisect_right(self._breaks, start) : bisect_right(self._breaks, end)]
+        return "\n".join(
+            _SPACES.sub(" ", self._spaced(*span)) for span in zip([start, *inner], [*inner, end], strict=True)
+        )
 
     def line_spans(self, start: int, end: int) -> list[tuple[int, int]]:
         inner = self._breaks[bisect_right(self._breaks, start) : bisect_left(self._breaks, end)]
@@ -89,15 +98,27 @@ class Lines:
     def links_between(self, start: int, end: int) -> list[tuple[int, int]]:
         return _between(self._links, start, end)
 
-    def _line(self, start: int, end: int) -> str:
+    def _spaced(self, start: int, end: int) -> str:
         """The flat text strips each node, so the spaces between nodes come from the nodes themselves."""
-        pieces = []
-        first = bisect_right(self._starts, start) - 1
-        for index, piece in enumerate(self.text[start:end].split(SEPARATOR), first):
-            if index < len(self._nodes):
-                source = self._nodes[index].text
-                pieces.append(f"{' ' * source[:1].isspace()}{piece}{' ' * source[-1:].isspace()}")
-        return readable("".join(pieces))
+        pieces = [""]
+        for index in range(
+            bisect_right(self._starts, start) - 1, min(bisect_left(self._starts, end), len(self._nodes))
+        ):
+            first, last = self._starts[index], self._starts[index + 1] - 1
+            if start <= first and last <= end:
+                piece = self._nodes[index].text
+            else:
+                # Reading a long node again for each of its lines would take quadratic time.
+                piece = self.text[max(start, first) : min(end, last)] + " " * (
+                    start <= last < end and self._ends_in_space(index)
+                )
+            # A style sheet parts a name, a day and a time that stand in elements of their own.
+            parted = piece[:1].isdigit() and pieces[-1][-1:].isalnum() and pieces[-1][-1:].isascii()
+            pieces.append(f" {piece}" if parted else piece)
+        return "".join(pieces)
+
+    def _ends_in_space(self, index: int) -> bool:
+        return self._nodes[index].text[-1:].isspace()
 
 
 def _between(spans: list[tuple[int, int]], start: int, end: int) -> list[tuple[int, int]]:

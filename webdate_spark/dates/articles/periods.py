@@ -1,21 +1,25 @@
 """The day of each entry. What its date leaves out comes from a heading above, its neighbours or the fetch time."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from urllib.parse import urlsplit
+from operator import attrgetter
 
+from webdate_spark.dates.articles.lines import HEADINGS
+from webdate_spark.dates.articles.series import names_a_month
 from webdate_spark.dates.calendar import Resolved
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.grammar import Mention, Reading, find_dates, read_url
 from webdate_spark.dates.grammar.cjk import ERA, era_year
+from webdate_spark.dates.metadata import path_of
 from webdate_spark.dates.sightings import Sighting
 from webdate_spark.page.flat import SEPARATOR
+from webdate_spark.page.tree import Element
 
 _YEAR = rf"(?:(?P<year>(?:19|20|１９|２０)\d\d)|(?P<era>{ERA})\s?(?P<number>\d\d?|元)(?=年))"
 _YEAR_HEADING = re.compile(
-    rf"(?:^|{SEPARATOR})[^\w{SEPARATOR}]{{0,3}}{_YEAR}(?:\s?年(?P<fiscal>度)?(?!\s?\d)[^{SEPARATOR}。]{{0,12}})?"
+    rf"(?:^|{SEPARATOR})[^\w{SEPARATOR}]{{0,3}}{_YEAR}(?: ?年(?P<fiscal>度)?(?! ?\d)[^{SEPARATOR}。]{{0,12}})?"
     rf"[^\w{SEPARATOR}]{{0,3}}(?={SEPARATOR})"
 )
 _YEAR_IN_TITLE = re.compile(rf"(?<![\d-]){_YEAR}(?![\d-])(?:年(?P<fiscal>度))?")
@@ -23,20 +27,33 @@ _MONTH_HEADING = re.compile(
     rf"{SEPARATOR}[^\w{SEPARATOR}]{{0,3}}(1[0-2]|0?[1-9]|１[０-２]|[１-９])\s?月[^\w{SEPARATOR}]{{0,3}}(?={SEPARATOR})"
 )
 _LONGEST_HEADING = 30
+_HEADING_REACH = 80
 # Japan's fiscal year begins in April.
 _FISCAL_START = 4
 _HALF_YEAR = 6
 
 
-def reading_of(evidence: Evidence, stamp: Sighting) -> Reading | None:
-    """The likeliest on this page; None for a relative date."""
-    readings = evidence.calendar.ordered(stamp.stamp or stamp.mention)
-    return readings[0] if readings else None
+def readings_of(evidence: Evidence, stamps: Sequence[Sighting]) -> list[Reading | None]:
+    """None for a relative date. Ambiguous numbers are all read in the one order that keeps them most in sequence."""
+    choices = [evidence.calendar.ordered(stamp.stamp or stamp.mention) for stamp in stamps]
+    orders = [reading.order for reading in next((each for each in choices if len(each) > 1), ())]
+    orders = [order for order in orders if all(len(each) != 1 or each[0].order in ("", order) for each in choices)]
+    readings = [
+        [next((reading for reading in each if reading.order == order), each[0]) if each else None for each in choices]
+        for order in orders or [""]
+    ]
+    # Where all are in order, the page's own preference decides.
+    return min(readings, key=_disorder) if len(readings) > 1 else readings[0]
+
+
+def _disorder(readings: list[Reading | None]) -> int:
+    days = [reading[:3] for reading in readings if reading]
+    return min(sum(a > b for a, b in pairwise(days)), sum(a < b for a, b in pairwise(days))) if days[0][0] else 0
 
 
 def periods_of(evidence: Evidence, stamps: Sequence[Sighting]) -> list[Resolved | None]:
     """None where the year stays unknown, or the date lies after the fetch."""
-    readings = [reading_of(evidence, stamp) for stamp in stamps]
+    readings = readings_of(evidence, stamps)
     if any(reading and not reading.year for reading in readings):
         readings = _completed(evidence, stamps, readings)
     periods = []
@@ -109,32 +126,35 @@ def _from_the_end(evidence: Evidence, readings: list[Reading | None], newest_fir
 
 def _headings(evidence: Evidence, stamps: Sequence[Sighting]) -> list[tuple[int, Reading]]:
     """The years and months that stand on a line of their own, by offset. What the title or address says comes first."""
-    flat, end = evidence.page.flat, stamps[-1].start
+    flat, end = evidence.flat, stamps[-1].start
     found = [(match.end() - 1, _year_of(match)) for match in _YEAR_HEADING.finditer(flat.text, 0, end)]
     found += [(match.end() - 1, Reading(0, int(match[1]), 0)) for match in _MONTH_HEADING.finditer(flat.text, 0, end)]
     for sighting in evidence.sightings:
         reading = next(iter(sighting.mention.readings), None)
-        if reading and reading.year and not reading.day and sighting.start < end:
-            if len(flat.strings[flat.index_at(sighting.start)]) <= _LONGEST_HEADING:
-                found.append((sighting.start, reading))
+        if reading and reading.year and sighting.start < end and names_a_month(sighting):
+            is_alone = len(flat.strings[flat.index_at(sighting.start)]) <= _LONGEST_HEADING
+            found += [(sighting.start, reading._replace(day=0))] * is_alone
     headings = [(-1, whole)] if (whole := _of_the_page(evidence)) else []
     for offset, reading in sorted(found):
         element = flat.element_at(offset)
         link = evidence.layout.place_of(element).link
-        # A link names another page's year.
-        if link is None or not link.attr("href") or element.closest("h1,h2,h3,h4"):
+        following = stamps[bisect_left(stamps, offset, key=attrgetter("start"))]
+        is_near = following is stamps[0] or following.start - offset < _HEADING_REACH
+        # A link names another page's year, and a line amid an entry is part of its text.
+        if (is_near and (link is None or not link.attr("href"))) or _in_heading(evidence, element):
             if not reading.year and headings:
                 reading = reading._replace(year=_year_under(headings[-1][1]._replace(month=0), reading))
             headings.append((offset, reading))
     return headings
 
 
+def _in_heading(evidence: Evidence, element: Element) -> bool:
+    return any(label.tag in HEADINGS for label in evidence.layout.place_of(element).labels)
+
+
 def _of_the_page(evidence: Evidence) -> Reading | None:
     page = evidence.page
-    try:
-        path = urlsplit(page.url or "").path
-    except ValueError:
-        path = ""
+    path = path_of(page.url or "")
     for mention in find_dates(page.title) + read_url(path):
         if mention.readings and mention.readings[0].year:
             return mention.readings[0]._replace(day=0)

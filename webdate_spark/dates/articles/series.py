@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from operator import attrgetter
 
 from webdate_spark.dates.evidence import Evidence
-from webdate_spark.dates.grammar import Mention, Reading
 from webdate_spark.dates.sightings import Sighting
 from webdate_spark.page.flat import SEPARATOR
 
@@ -13,16 +15,16 @@ MIN_ENTRIES = 3
 MIN_FORMAT_SHARE = 0.3
 
 _MAX_TRIED = 4
+# Finding a date's row costs the depth of the tree.
+_MAX_DATES_TO_PAIR = 1_000
+_APART = frozenset(["comment", "side", "footer", "navigation", "other_pages", "updated", "caption"])
+_LINE_TAGS = frozenset(["li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "p", "pre", "div", "body"])
 _REACH = 60
 _LONGEST_LABEL = 14
 _DECORATION = " \t\r\u3000\xa0■□◆◇●○◎★☆▼▽▲△▶・･*＊+-–—_=#>＞<＜[［【(（「『〔《〈|｜/:：§†※"
 _SENTENCE_GOES_ON = re.compile(
-    r"[)）]?(?:[にのはをでとがも、]|から|まで|より|以[降前後]|現在|時点|\s?[~〜～])|,? [a-z]{2,} [a-z]+ [a-z]+ "
+    r"[)）]?(?:[にのはをでとがも、]|から|まで|より|以[降前後上下内]|現在|時点|\s?[~〜～])|,? [a-z]{2,} [a-z]+ [a-z]+ "
 )
-_DAY_ALONE = re.compile(
-    rf"{SEPARATOR}[■□◆◇●○★☆▼・【\[]?\s?(\d\d?)\s?日\s?(?:[(（][月火水木金土日祝・曜]+[)）])?(?![間目前後分中])"
-)
-_DAY_ALONE_FORM = "day"
 _MONTH_FORMS = ("cjk-month", "ym", "month-y")
 
 
@@ -36,28 +38,72 @@ def runs_in(sightings: list[Sighting]) -> list[list[Sighting]]:
 
 
 def _is_month_menu(run: list[Sighting]) -> bool:
-    return run[0].place.link is not None and run[0].mention.form in _MONTH_FORMS
+    return run[0].mention.form in _MONTH_FORMS and is_link(run[0])
+
+
+def is_link(sighting: Sighting) -> bool:
+    return "a" in [step.partition(".")[0] for step in sighting.slot.split("<")]
 
 
 def stamps_of(evidence: Evidence, run: list[Sighting]) -> list[Sighting]:
     """The run's dates that head or sign an entry, with their like from other slots; none where they are too few."""
-    text = evidence.page.flat.text
+    text = evidence.flat.text
     stances = [(sighting, stance) for sighting in run if (stance := _stance(text, sighting))]
-    if len(stances) < 2:
+    if len(stances) < 2 or len(stances) * 4 < len(run):
         return []
-    stance = Counter(stance for _, stance in stances).most_common(1)[0][0]
-    stamps = [sighting for sighting, own in stances if own == stance]
-    form = Counter(_format(sighting) for sighting in stamps).most_common(1)[0][0]
-    hidden = stamps[0].attribute
-    dated = [each for each in evidence.sightings if each.attribute == hidden and each.mention.form not in _MONTH_FORMS]
-    alike = [sighting for sighting in evidence.sightings if _format(sighting) == form and sighting.attribute == hidden]
-    if max(len(alike), len(stamps)) < MIN_FORMAT_SHARE * len(dated):
+    stance = _commonest(stance for _, stance in stances)
+    stamps = [sighting for sighting, own in stances if own == stance or (own, stance) == ("opens", "labelled")]
+    form, hidden = _commonest(map(_format, stamps)), stamps[0].attribute
+    days = [each for each in evidence.sightings if each.attribute == hidden and each.mention.form not in _MONTH_FORMS]
+    alike = [each for each in evidence.sightings if _format(each) == form and each.attribute == hidden]
+    if max(len(alike), len(stamps)) < MIN_FORMAT_SHARE * len(days):
         return []
-    # A list's newest entries often lack the year, or say "2 days ago".
-    stamps = [each for each in stamps if _format(each) == form or each.place.labels[0].tag not in ("p", "body", "div")]
-    strays = [each for each in alike if _is_stray(each, stamps) and _stance(text, each) == stance]
-    stamps = _one_per_line(text, sorted(stamps + strays, key=lambda sighting: sighting.start))
+    # A list's newest entries may lack the year or say "2 days ago", but in running text another format is no stamp.
+    if stamps[0].slot.partition("<")[0] in ("p", "body", "div", "pre"):
+        stamps = [each for each in stamps if _format(each) == form or _is_short_for(each, form)]
+    elif form not in _MONTH_FORMS:
+        stamps = [each for each in stamps if each.mention.form not in _MONTH_FORMS or _has_text(text, each)]
+    strays = [each for each in alike if _is_stray(text, each, stamps[0]) and _stance(text, each) == stance]
+    if not _has_year(stamps[len(stamps) // 2]):
+        strays += _below_year_headings(evidence, stamps)
+    in_order = sorted({each.end: each for each in stamps + strays}.values(), key=attrgetter("start"))
+    stamps = _one_per_entry(text, in_order)
     return stamps if len(stamps) >= MIN_ENTRIES else []
+
+
+def _commonest(names: Iterable[str]) -> str:
+    return Counter(names).most_common(1)[0][0]
+
+
+def _has_year(sighting: Sighting) -> bool:
+    return all(reading.year for reading in sighting.mention.readings)
+
+
+def _is_short_for(sighting: Sighting, form: str) -> bool:
+    """Lists often write the year only where it changes."""
+    return {_format(sighting), form} in (
+        {"cjk", "cjk-yearless"},
+        {"era", "cjk-yearless"},
+        {"cjk", "era"},
+        {"ymd/", "md/"},
+    )
+
+
+def _has_text(text: str, sighting: Sighting) -> bool:
+    """A month on a line of its own is a heading."""
+    return len(text[sighting.end : sighting.end + 8].partition(SEPARATOR)[0]) > 3
+
+
+def _below_year_headings(evidence: Evidence, stamps: list[Sighting]) -> Iterator[Sighting]:
+    """The grammar reads a year's heading and the first date below it as one date; this is that date alone."""
+    flat, slot = evidence.flat, stamps[0].slot
+    for sighting in evidence.sightings:
+        heading, parted, rest = sighting.words.partition(SEPARATOR)
+        if parted and sighting.slot != slot and len(heading) <= _LONGEST_LABEL and _has_year(sighting):
+            start = sighting.end - len(words := rest.lstrip(SEPARATOR))
+            alone = Sighting(sighting.mention, start, sighting.end, flat.element_at(start), evidence.layout, words)
+            if alone.slot == slot:
+                yield alone
 
 
 def _format(sighting: Sighting) -> str:
@@ -82,53 +128,54 @@ def _stance(text: str, sighting: Sighting) -> str:
     return "labelled" if sighting.mention.clock and len(left) < _REACH - 10 else ""
 
 
-def _is_stray(sighting: Sighting, stamps: list[Sighting]) -> bool:
+def _is_stray(text: str, sighting: Sighting, model: Sighting) -> bool:
     """Hand-written pages vary their markup from entry to entry, and the headline's own entry has a shorter slot."""
-    model = stamps[0]
     if sighting.slot == model.slot:
         return False
-    if model.slot.startswith(sighting.slot + "<") and sighting.place.steps_up < len(model.place.labels):
+    if model.slot.startswith(sighting.slot + "<") or sighting.slot.startswith(model.slot + "<"):
         return True
-    steps, own = [label.step for label in model.place.labels], [label.step for label in sighting.place.labels]
-    if any("." in step for step in steps[:2] + own[:2]) or sighting.place.regions != model.place.regions:
-        return False
-    return _block_of(steps) == _block_of(own) and (own[0] == steps[0] or bool(set(own[1:]) & set(steps[1:])))
+    steps, own = model.slot.split("<"), sighting.slot.split("<")
+    if sighting.mention.clock and len(label := _label(text, model)) > 2 and label == _label(text, sighting):
+        # A board sets its replies apart from its first posts, but labels their dates alike.
+        is_alike = True
+    elif own[0] == steps[0] and "." in own[0]:
+        # A list's first entry is often set apart by a class, and replies nest.
+        is_alike = [step.partition(".")[0] for step in own[:2]] == [step.partition(".")[0] for step in steps[:2]]
+    elif any("." in step for step in steps[:2] + own[:2]):
+        is_alike = False
+    else:
+        is_alike = _block_of(steps) in (_block_of(own), "") and (own[0] == steps[0] or bool(set(own[1:]) & set(steps)))
+        is_alike = is_alike or own[1:] == steps[1:] or own[2:] == steps[1:2] or own[1:2] == steps[2:] == ["tr"]
+    return is_alike and not (sighting.place.regions ^ model.place.regions) & _APART
+
+
+def _label(text: str, sighting: Sighting) -> str:
+    return text[max(0, sighting.start - 4) : sighting.start].rpartition(SEPARATOR)[2].strip()
 
 
 def _block_of(steps: list[str]) -> str:
     return next((step for step in steps if step in _LINE_TAGS), "")
 
 
-_LINE_TAGS = frozenset(["li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "p", "pre", "div", "body"])
-
-
-def _one_per_line(text: str, stamps: list[Sighting]) -> list[Sighting]:
-    """Of a date and its update, or the two ends of a range, the first."""
+def _one_per_entry(text: str, stamps: list[Sighting]) -> list[Sighting]:
+    """Of a date and its update, or of the dates in one row, the first."""
     kept = stamps[:1]
-    for previous, sighting in zip(stamps, stamps[1:], strict=False):
+    for previous, sighting in pairwise(stamps):
         between = text[previous.end : min(sighting.start, previous.end + _REACH)]
-        if (
-            "\n" in between
-            or (SEPARATOR in between and len(between.replace(SEPARATOR, "")) > 0)
-            or len(between) >= _REACH
-        ) or (SEPARATOR in between and sighting.element.parent != previous.element.parent):
+        if "\n" in between or SEPARATOR in between or len(between) >= _REACH:
             kept.append(sighting)
+    if len(kept) > _MAX_DATES_TO_PAIR:
+        return kept
+    rows: dict[object, list[Sighting]] = {}
+    for sighting in kept:
+        rows.setdefault(sighting.element.closest("tr,li,article") or sighting, []).append(sighting)
+    if len(rows) >= MIN_ENTRIES and all(
+        len(row) <= 3 and row[-1].start - row[0].end < 2 * _REACH for row in rows.values()
+    ):
+        return [row[0] for row in rows.values()]
     return kept
 
 
-def days_alone(evidence: Evidence) -> list[Sighting]:
-    """Such as "3日(月)" under a heading that names the month. They are no dates to the grammar."""
-    page = evidence.page
-    if not evidence.japanese or not (
-        "月" in page.title
-        or any(each.mention.form in _MONTH_FORMS and not each.place.link for each in evidence.sightings)
-    ):
-        return []
-    flat, found = page.flat, []
-    for match in _DAY_ALONE.finditer(flat.text):
-        start, end = match.start(1), match.end()
-        if 1 <= int(match[1]) <= 31 and len(found) < page.limits.max_candidates:
-            element = flat.element_at(start)
-            mention = Mention(start, end, _DAY_ALONE_FORM, (Reading(0, 0, int(match[1])),))
-            found.append(Sighting(mention, start, end, element, evidence.layout, flat.text[start:end]))
-    return found
+def names_a_month(sighting: Sighting) -> bool:
+    """The grammar reads a month's heading and the day below it as one date."""
+    return sighting.mention.form in _MONTH_FORMS or f"月{SEPARATOR}" in sighting.words

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-Kind = Literal["news", "changes", "happenings", "board", "reply"]
+Kind = Literal["news", "changes", "happenings", "month", "board", "reply"]
 
 
 def says(kind: Kind, text: str) -> bool:

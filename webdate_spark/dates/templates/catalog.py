@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from webdate_spark.errors import UsageError
 from webdate_spark.page import Page
@@ -14,10 +15,30 @@ from webdate_spark.settings.build import build
 from webdate_spark.settings.templates import Template
 
 # An engine names itself in the first lines of the head.
-MARKUP_REACH = 8192
+MARKUP_REACH = 4096
 
 _SELECTORS = ("article", "date", "modified", "title", "body")
 _SHIPPED = Path(__file__).parents[1] / "data" / "templates.toml"
+
+
+class _Matcher(NamedTuple):
+    template: Template
+    urls: re.Pattern[str] | None
+    generators: re.Pattern[str] | None
+
+    @classmethod
+    def of(cls, template: Template) -> "_Matcher":
+        return cls(template, _pattern(template, "url"), _pattern(template, "generator"))
+
+
+def _pattern(template: Template, key: str) -> re.Pattern[str] | None:
+    pattern = getattr(template, key)
+    try:
+        return re.compile(pattern) if pattern else None
+    except (re.error, OverflowError) as error:
+        raise UsageError(
+            f"the template {template.name!r}: {key} {pattern!r} is no regular expression: {error}"
+        ) from None
 
 
 class Catalog:
@@ -31,19 +52,21 @@ class Catalog:
             if template.enabled:
                 _check(template)
         shipped = [each for each in shipped_templates() if each.name not in names] if with_shipped else []
-        self._own = [(each, re.compile(each.url) if each.url else None) for each in configured if each.enabled]
-        self._all = self._own + [(each, re.compile(each.url) if each.url else None) for each in shipped]
+        self._own = [_Matcher.of(each) for each in configured if each.enabled]
+        self._all = self._own + [_Matcher.of(each) for each in shipped]
 
     def meant_for(self, page: Page, japanese: bool) -> list[Template]:
         """The user's first, in their order. The shipped ones are for Japanese pages."""
-        templates = self._all if japanese else self._own
-        if not templates:
+        matchers = self._all if japanese else self._own
+        if not matchers:
             return []
-        url, top = page.url or "", page.html[:MARKUP_REACH]
+        url, generator, top = page.url, page.meta.get("generator"), page.html[:MARKUP_REACH]
         return [
             template
-            for template, pattern in templates
-            if (pattern and pattern.search(url)) or any(map(top.__contains__, template.markup))
+            for template, urls, generators in matchers
+            if (urls and url and urls.search(url))
+            or (generators and generator and generators.search(generator))
+            or (template.markup and template.markup in top)
         ]
 
 
@@ -54,19 +77,13 @@ def shipped_templates() -> tuple[Template, ...]:
 
 def _check(template: Template) -> None:
     name = f"the template {template.name!r}"
-    if not template.url and not template.markup:
-        raise UsageError(f"{name} needs url or markup, to say which pages it is for")
-    if not all(template.markup):
-        raise UsageError(f"{name} has an empty string in markup, which every page would match")
+    if not (template.url or template.generator or template.markup):
+        raise UsageError(f"{name} needs url, generator or markup, to say which pages it is for")
     if not template.date and not template.modified:
         raise UsageError(f"{name} needs a selector under date or modified")
-    try:
-        re.compile(template.url)
-    except (re.error, OverflowError) as error:
-        raise UsageError(f"{name}: url {template.url!r} is not a regular expression: {error}") from None
     for key in _SELECTORS:
         if selector := getattr(template, key):
             try:
                 check_selector(selector)
             except ValueError as error:
-                raise UsageError(f"{name}: {key} {selector!r} is not a CSS selector: {error}") from None
+                raise UsageError(f"{name}: {key} {selector!r} is no CSS selector: {error}") from None

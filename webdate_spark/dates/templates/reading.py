@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from webdate_spark.dates.article import Entries, article_of
 from webdate_spark.dates.articles.periods import periods_of
-from webdate_spark.dates.articles.series import days_alone
+from webdate_spark.dates.articles.shorthand import days_alone
 from webdate_spark.dates.candidate import TEMPLATE, Candidate
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.grammar import read_value
@@ -97,7 +97,7 @@ def _dated(elements: list[Element], attribute: str, evidence: Evidence) -> Itera
     shown = evidence.sightings
     bare_days: list[Sighting] | None = None
     for element in _outermost(elements)[: evidence.page.limits.max_candidates]:
-        span = evidence.page.flat.span_of(element)
+        span = evidence.flat.span_of(element)
         within = _within(shown, span) if not attribute else []
         stamp = min(within, key=lambda each: (bool(each.attribute), not _has_day(each)), default=None)
         stamp = stamp or _in_attribute(element, attribute, span or (0, 0), evidence)
