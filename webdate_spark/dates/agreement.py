@@ -33,20 +33,25 @@ class Agreement:
                     self._stated.setdefault(f"text {cue}", set()).add(period)
         self._oldest = min(self._slots_of_day, default="")
         self._newest = max(self._slots_of_day, default="")
+        self._certain = {readings[0].period for *_, readings in (*fields, *seen) if len(readings) == 1}
         self._relations: dict[str, tuple[str, ...]] = {}
 
-    def features(self, reading: Resolved, likeliest: Resolved, kind: str, cue: str = "") -> tuple[str, ...]:
+    def features(self, reading: Resolved, readings: list[Resolved], group: str, cue: str = "") -> tuple[str, ...]:
         """A less likely reading gains only where another date confirms it: its age proves nothing."""
-        period = reading.period
-        likelihood = reading.likelihood
-        if reading is not likeliest:
-            if period in self._slots_of_day or any(period in stated for stated in self._stated.values()):
-                likelihood = "confirmed"
-            else:
-                period = likeliest.period
+        period, likelihood = reading.period, reading.likelihood
+        if reading is readings[0]:
+            if len(readings) > 1 and not self._is_confirmed(reading) and any(map(self._is_confirmed, readings[1:])):
+                likelihood = "refuted"
+        elif self._is_confirmed(reading):
+            likelihood = "confirmed"
+        else:
+            period = readings[0].period
         if (relations := self._relations.get(period)) is None:
             relations = self._relations[period] = self._relate(period)
-        return _crossed(relations, kind, cue, likelihood)
+        return _crossed(relations, group, cue, likelihood)
+
+    def _is_confirmed(self, reading: Resolved) -> bool:
+        return reading.period in self._certain
 
     def _relate(self, period: str) -> tuple[str, ...]:
         slots = len(self._slots_of_day.get(period, ()))
@@ -78,10 +83,9 @@ def _compare(period: str, kind: str, stated: set[str]) -> str:
     return "earlier" if period < first else "later"
 
 
-@lru_cache(maxsize=5_000)
-def _crossed(relations: tuple[str, ...], kind: str, cue: str, likelihood: str) -> tuple[str, ...]:
-    group = kind if kind in ("text", "attribute", "url", "updated") else "field"
+@lru_cache(maxsize=20_000)
+def _crossed(relations: tuple[str, ...], group: str, cue: str, likelihood: str) -> tuple[str, ...]:
     # A labelled date agrees with its own label, which says nothing.
-    relations = tuple(relation for relation in relations if relation != f"text {cue}:same")
+    relations = tuple(filter(f"text {cue}:same".__ne__, relations))
     crossed = [f"{group} {relation}" for relation in relations]
     return (*relations, *crossed, f"cue={cue} {group} {relations[0]}", f"reading {likelihood}")

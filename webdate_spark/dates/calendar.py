@@ -33,13 +33,16 @@ class Calendar:
         self._japanese = page.language == "ja" if japanese is None else japanese
         self._page = page
         self._mentions = mentions
+        self._resolved: dict[tuple[object, ...], list[Resolved]] = {}
+
+    @cached_property
+    def _language(self) -> str | None:
+        """A declared one spares the detection, but many Japanese pages keep their theme's "en"."""
+        return "ja" if self._japanese else self._page.declared_language[:2].lower() or self._page.language
 
     @cached_property
     def zone(self) -> tzinfo | None:
-        page = self._page
-        # A declared language spares the detection, but many Japanese pages keep their theme's "en".
-        language = "ja" if self._japanese else page.declared_language[:2].lower() or page.language
-        usual = usual_zone(language, host_of(page.url))
+        usual = usual_zone(self._language, host_of(self._page.url))
         stated = (mention.clock.offset for mention in self._mentions if mention.clock and mention.clock.offset)
         if usual is None and (offset := next(stated, None)):
             return timezone(timedelta(minutes=offset))
@@ -60,6 +63,12 @@ class Calendar:
         """
         if mention.ago is not None:
             return self._counted_back(mention, mention.ago)
+        key = (shown, *mention[2:])
+        if (known := self._resolved.get(key)) is None:
+            known = self._resolved[key] = self._spelled_out(mention, shown)
+        return known
+
+    def _spelled_out(self, mention: Mention, shown: bool) -> list[Resolved]:
         readings = self.ordered(mention)
         found: dict[str, Resolved] = {}
         for year, month, day, order in readings:
@@ -85,7 +94,10 @@ class Calendar:
         if len(mention.readings) < 2:
             return mention.readings
         proven, usual = self._proven_orders.get(mention.form, {}), self._usual_orders(mention.form)
-        return tuple(sorted(mention.readings, key=lambda r: (-proven.get(r.order, 0), usual.index(r.order))))
+        # Where the year comes last, a version number or two that read year first prove nothing.
+        doubt = {"ymd": 3} if usual[0] != "ymd" else {}
+        ranks = {order: (doubt.get(order, 0) - proven.get(order, 0), place) for place, order in enumerate(usual)}
+        return tuple(sorted(mention.readings, key=lambda reading: ranks[reading.order]))
 
     @cached_property
     def _proven_orders(self) -> dict[str, dict[str, int]]:
@@ -101,10 +113,14 @@ class Calendar:
     def _usual_orders(self, form: str) -> tuple[str, ...]:
         page = self._page
         domain = (host_of(page.url) or "").rpartition(".")[2]
-        if page.language in _YEAR_FIRST_LANGUAGES or (domain == "jp" and form.startswith("xxx")):
+        language = self._language
+        # Other languages keep a theme's "en" too, and then the order of day and month would be wrong.
+        if language == "en" and not form.endswith("."):
+            language = page.language
+        if language in _YEAR_FIRST_LANGUAGES or (domain == "jp" and form.startswith("xxx")):
             return "ymd", "mdy", "dmy"
         day_first = domain in _DAY_FIRST_ENGLISH or page.declared_language[3:].lower() in _DAY_FIRST_ENGLISH
-        if page.language in ("en", None) and not day_first and not form.endswith("."):
+        if language in ("en", None) and not day_first and not form.endswith("."):
             return "mdy", "dmy", "ymd"
         return "dmy", "mdy", "ymd"
 

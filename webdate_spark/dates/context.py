@@ -16,7 +16,7 @@ def size(number: int) -> int:
 
 
 class Surroundings:
-    def __init__(self, evidence: Evidence, runs: dict[str, list[int]]) -> None:
+    def __init__(self, evidence: Evidence, runs: list[list[int]]) -> None:
         self._layout = layout = evidence.layout
         self._whole = evidence.whole
         self._runs = runs
@@ -26,7 +26,7 @@ class Surroundings:
 
     def features(self, index: int, wording: Wording) -> list[str]:
         sighting = self._sightings[index]
-        run, place, mention = self._runs[sighting.slot], sighting.place, sighting.mention
+        run, place, mention = self._runs[index], sighting.place, sighting.mention
         zone, position = self._position(index, sighting)
         return [
             *wording.features,
@@ -35,6 +35,7 @@ class Surroundings:
             *_crosses(wording.cue, wording.stance, zone, min(size(len(run)), 4), run[0] == index, run[-1] == index),
             f"body {sighting.attribute} stamp={sighting.stamp is not None}",
             f"form={mention.form}",
+            f"first={run[0] == index} timed={mention.clock is not None} {zone} repeated={len(run) > 1}",
             f"timed={mention.clock is not None} repeated={len(run) > 1}",
             f"link={place.link is not None} repeated={len(run) > 1}",
         ]
@@ -89,6 +90,7 @@ def _crosses(cue: str, stance: str, zone: str, repeats: int, first: bool, last: 
         f"cue={cue} {zone}",
         f"cue={cue} repeated={repeats > 1}",
         f"{zone} {stance}",
+        f"cue={cue} {zone} {stance} repeated={repeats > 1}",
         f"{zone} repeats={min(repeats, 3)}",
         f"repeats={repeats} first={first} last={last}",
     )

@@ -16,6 +16,7 @@ from webdate_spark.dates.words import words_of_name
 
 #: The feature of "no date" on a page that the text around its headline settles.
 SETTLED = "none settled"
+_STANDARD_NAMES = ("article:published_time", "datepublished", "dc.date.issued", "dcterms.issued", "og:image")
 
 
 class Option(NamedTuple):
@@ -33,7 +34,7 @@ class Option(NamedTuple):
 
 def options_of(evidence: Evidence) -> list[Option]:
     sightings, fields = evidence.sightings, evidence.stated
-    runs = runs_of(sightings)
+    runs = runs_of(evidence)
     seen = shortlist(evidence, runs)
     labelled = [(sightings[index].slot, wording.cue, readings) for index, wording, readings in seen]
     agreement = Agreement(fields, labelled, evidence.calendar.today)
@@ -70,6 +71,9 @@ def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreem
             own = _field_features(
                 origin, name, kind, field.owner, mention.form, bool(mention.clock), min(len(values), 3), not place
             )
+            # A name of the site's own making often stamps the last save, whatever it says.
+            is_standard = field.owner or name.lower() in _STANDARD_NAMES
+            group = kind if kind in ("url", "updated") else "field" if is_standard else "own field"
             for reading in readings:
                 yield Option(
                     reading.period,
@@ -80,7 +84,7 @@ def _field_options(fields: list[tuple[Field, list[Resolved]]], agreement: Agreem
                     reading.order,
                     ambiguity if len(readings) > 1 else -1,
                     None,
-                    [*own, *agreement.features(reading, readings[0], kind)],
+                    [*own, *agreement.features(reading, readings, group)],
                 )
 
 
@@ -103,7 +107,7 @@ def _field_features(
 def _sighting_options(
     evidence: Evidence,
     seen: list[Listed],
-    runs: dict[str, list[int]],
+    runs: list[list[int]],
     agreement: Agreement,
 ) -> Iterator[Option]:
     surroundings = Surroundings(evidence, runs)
@@ -121,5 +125,5 @@ def _sighting_options(
                 reading.order,
                 index if len(readings) > 1 else -1,
                 (sighting.start, sighting.end),
-                [*shared, *agreement.features(reading, readings[0], kind, wording.cue)],
+                [*shared, *agreement.features(reading, readings, kind, wording.cue)],
             )

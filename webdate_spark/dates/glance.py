@@ -16,7 +16,7 @@ _TYPES_WITH_REPLIES = ("Discussion", "Social", "Question", "Answer", "Comment", 
 
 
 def read_evidence(page: Page) -> Evidence:
-    """Only the text around the headline, if the metadata states both dates and that text shows the first."""
+    """Only the text around the headline, if the metadata states both dates and that text does not doubt the first."""
     fields, headline = find_fields(page), find_headline(page)
     if headline[0] and len(page.html) > _LARGE_PAGE and _state_both_dates(fields):
         excerpt = FlatText.around(page.body, headline[0], _NODES_BEFORE, _NODES_AFTER)
@@ -44,7 +44,17 @@ def _is_settled(evidence: Evidence) -> bool:
         f"{year}-{month:02}-{day:02}"
         for sighting in evidence.sightings
         for year, month, day, _ in sighting.mention.readings
+        if day
     }
+    if not shown:
+        return _needs_no_showing(evidence.fields)
     if not shown.isdisjoint(days):
         return True
     return any(stamp.instant and not shown.isdisjoint(days_on_earth(stamp.instant)) for stamp in stamps)
+
+
+def _needs_no_showing(fields: list[Field]) -> bool:
+    """It calls itself an article, and gives the day as its own readers have it rather than in UTC."""
+    published = [field for field in fields if field.role == "published"]
+    in_utc = all(field.mention.clock and not field.mention.clock.offset for field in published)
+    return not in_utc and any(field.owner.endswith(("Article", "Posting")) for field in published)

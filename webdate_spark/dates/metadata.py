@@ -10,13 +10,14 @@ from webdate_spark.page import Page
 
 _MAX_FIELDS = 60
 _MAX_SCRIPT_FIELDS = 12
-_AFTER_HOST = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
+_UP_TO_PATH = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
 _ARCHIVE_PREFIX = re.compile(r"/(?:[\w-]+/)?\d{14}[a-z_]{0,3}/(?=https?:)")
 _QUOTE = r"""(?:\\?["']|&quot;)?"""
 # It starts inside a field's name, with the letters that "publish" and "Publication" share, so `re` finds it fast.
 _SCRIPT_FIELD = re.compile(
     rf"""ubli(?:sh|cation)\w{{0,12}}(?={_QUOTE}\s{{0,2}}[:=]\s{{0,2}}{_QUOTE}([^"'\\}}\n;&]{{6,40}}))"""
 )
+_DATE_NAME = re.compile("ate(?<=[dD]ate)")
 _NAME_START = re.compile(r"\w{0,20}\Z")
 
 
@@ -34,9 +35,9 @@ class Field(NamedTuple):
 
 def find_fields(page: Page) -> list[Field]:
     fields = _meta_fields(page) + _json_ld_fields(page)
-    if not any(field.role == "published" for field in fields):
-        fields += _script_fields(page)
-    return fields + _url_fields(page)
+    if any(field.role == "published" for field in fields):
+        return fields + _url_fields(page, with_image=False)
+    return fields + _script_fields(page) + _url_fields(page, with_image=True)
 
 
 def _field(origin: str, name: str, owner: str, value: str) -> Field | None:
@@ -46,7 +47,7 @@ def _field(origin: str, name: str, owner: str, value: str) -> Field | None:
 
 
 def _meta_fields(page: Page) -> list[Field]:
-    found = (_field("meta", name, "", value) for name, value in page.meta_pairs if role_of_field(name[:80]))
+    found = [_field("meta", name, "", value) for name, value in page.meta_pairs if role_of_field(name[:80])]
     return list(filter(None, found))[:_MAX_FIELDS]
 
 
@@ -54,8 +55,8 @@ def _json_ld_fields(page: Page) -> list[Field]:
     fields: list[Field] = []
 
     def visit(item: dict[str, Any]) -> None:
-        for name, value in item.items():
-            if ("date" in name or "Date" in name) and isinstance(value, str | int) and len(fields) < _MAX_FIELDS:
+        for name in filter(_DATE_NAME.search, item):
+            if isinstance(value := item[name], str | int) and len(fields) < _MAX_FIELDS:
                 owner = item.get("@type")
                 owner = owner[0] if isinstance(owner, list) and owner else owner
                 if field := _field("json-ld", name, str(owner)[:40], str(value)):
@@ -84,15 +85,19 @@ def _script_fields(page: Page) -> list[Field]:
     return fields
 
 
-def _url_fields(page: Page) -> list[Field]:
-    fields: list[Field] = []
-    for name, url in (("url", page.url), ("og:url", page.meta.get("og:url")), ("og:image", page.meta.get("og:image"))):
-        if url and not (name == "og:url" and fields):
-            path = path_of(url)
-            fields += [Field("url", name, "url", "", path[:200], mention) for mention in read_url(path)[:2]]
-    return fields
+def _url_fields(page: Page, with_image: bool) -> list[Field]:
+    fields, stated = _in_url("url", page.url), page.meta.get("og:url")
+    if not fields and stated != page.url:
+        fields = _in_url("og:url", stated)
+    return fields + _in_url("og:image", page.meta.get("og:image")) if with_image else fields
+
+
+def _in_url(name: str, url: str | None) -> list[Field]:
+    path = path_of(url) if url else ""
+    return [Field("url", name, "url", "", path[:200], mention) for mention in read_url(path)[:2]]
 
 
 def path_of(url: str) -> str:
     """All after the host, without a web archive's capture time."""
-    return _ARCHIVE_PREFIX.sub("/", _AFTER_HOST.sub("", url, count=1), count=1)
+    path = url[host.end() :] if (host := _UP_TO_PATH.match(url)) else url
+    return _ARCHIVE_PREFIX.sub("/", path, count=1) if "/http" in path else path

@@ -1,6 +1,7 @@
 """The default model's margins as ballots whose weights are probabilities."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from webdate_spark.dates.ballot import Ballot, Rank, ballot_for
 from webdate_spark.dates.candidate import DAY_LENGTH, Candidate
@@ -9,6 +10,7 @@ from webdate_spark.models.linear import softmax
 
 # A visible date this plausible moves an instant to its own day.
 _SHOWN_MARGIN = -1.0
+_URL_MARGIN = 2.0
 
 
 def model_ballots(candidates: Sequence[Candidate]) -> list[Ballot]:
@@ -31,17 +33,20 @@ def _field_ballots(field: str, candidates: list[Candidate], margins: list[float]
 
 
 def _on_the_shown_day(ballots: list[Ballot]) -> list[Ballot]:
-    """The day that readers see wins over an instant within a day of it, and takes that instant as its time."""
-    shown = max((ballot for ballot in ballots if ballot.source == "text"), key=lambda b: b.margin, default=None)
-    if shown is None or shown.margin < _SHOWN_MARGIN:
+    """The day that readers see, in the text or else the URL, wins over an instant within a day of it."""
+    seen = [ballot for ballot in ballots if ballot.source == "text" and ballot.margin > _SHOWN_MARGIN]
+    seen = seen or [ballot for ballot in ballots if ballot.source == "url" and ballot.margin > _URL_MARGIN]
+    if not seen:
         return ballots
+    shown = max(seen, key=attrgetter("margin"))
     # An instant whose own day is shown too, and about as plausibly, has no need to move.
-    also_shown = {b.period for b in ballots if b.source == "text" and b.margin > max(shown.margin - 2, _SHOWN_MARGIN)}
+    also_shown = {ballot.period for ballot in seen if ballot.margin > shown.margin - 2}
     return [
         ballot._replace(period=shown.period, source=shown.source, evidence=shown.evidence)
         if ballot.period not in also_shown
         and ballot.source != "text"
         and ballot.instant
+        and (shown.source == "text" or not ballot.instant.utcoffset())
         and shown.period in days_on_earth(ballot.instant)
         else ballot
         for ballot in ballots

@@ -1,9 +1,12 @@
 """Which of the dates in a page's body are worth scoring."""
 
+import re
+
 from webdate_spark.dates.calendar import Resolved
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.sightings import Sighting
-from webdate_spark.dates.wording import Wording, wording_of
+from webdate_spark.dates.wording import SENTENCE_GOES_ON, Wording, wording_of
+from webdate_spark.page.flat import SEPARATOR
 
 # Of a long run of dates in one slot, only the ends can be the page's own.
 _RUN_HEAD = 2
@@ -11,20 +14,28 @@ _MAX_SIGHTINGS = 40
 _NEVER = ((9999,),)
 # Characters from the headline or from the top of the page.
 _NEAR = 300
+_LONGEST_LABEL = 24
+_LINE_BREAK = re.compile(f"[{SEPARATOR}\n]")
 
 #: A sighting's index, the words around it, and its readings.
 Listed = tuple[int, Wording, list[Resolved]]
 
 
-def runs_of(sightings: list[Sighting]) -> dict[str, list[int]]:
-    """The indices of the sightings in each slot."""
-    runs: dict[str, list[int]] = {}
-    for index, sighting in enumerate(sightings):
-        runs.setdefault(sighting.slot, []).append(index)
+def runs_of(evidence: Evidence) -> list[list[int]]:
+    """For each sighting, the indices of those in its slot that, like it, open a line or stand in a sentence."""
+    by_slot: dict[tuple[str, bool], list[int]] = {}
+    runs, text = [], evidence.flat.text
+    for index, sighting in enumerate(evidence.sightings):
+        start = sighting.start
+        in_sentence = SENTENCE_GOES_ON.match(text, sighting.end) or (
+            start > _LONGEST_LABEL and not _LINE_BREAK.search(text, start - _LONGEST_LABEL, start)
+        )
+        runs.append(run := by_slot.setdefault((sighting.slot, bool(in_sentence)), []))
+        run.append(index)
     return runs
 
 
-def shortlist(evidence: Evidence, runs: dict[str, list[int]]) -> list[Listed]:
+def shortlist(evidence: Evidence, runs: list[list[int]]) -> list[Listed]:
     """Where metadata states the publication, a date far from the headline must repeat that day or have a label."""
     stated = [readings[0].period for field, readings in evidence.stated if readings and field.role == "published"]
     days = {(int(period[5:7]), int(period[8:])) for period in stated if period[8:]}
@@ -38,9 +49,9 @@ def shortlist(evidence: Evidence, runs: dict[str, list[int]]) -> list[Listed]:
             and not layout.headline_start - _NEAR < sighting.start < layout.headline_end + _NEAR
             and days.isdisjoint([reading[1:3] for reading in sighting.mention.readings])
         )
-        if aside and len(runs[sighting.slot]) > 2:
+        if aside and len(runs[index]) > 2:
             continue
-        wording = wording_of(text, evidence.sightings, index)
+        wording = wording_of(text, evidence.sightings, index, layout.headline_end)
         if aside and wording.cue not in ("published", "updated"):
             continue
         if readings := evidence.calendar.resolve(sighting.stamp or sighting.mention, shown=not sighting.attribute):
@@ -48,10 +59,10 @@ def shortlist(evidence: Evidence, runs: dict[str, list[int]]) -> list[Listed]:
     return listed
 
 
-def _ends_of_runs(evidence: Evidence, runs: dict[str, list[int]]) -> list[int]:
+def _ends_of_runs(evidence: Evidence, runs: list[list[int]]) -> list[int]:
     sightings, headline = evidence.sightings, evidence.layout.headline_start
     kept: list[int] = []
-    for run in runs.values():
+    for run in [run for index, run in enumerate(runs) if run[0] == index]:
         days = [index for index in run if _has_day(sightings[index])]
         if len(days) > _RUN_HEAD + 2:
             after_headline = next((index for index in days if sightings[index].start >= headline), days[0])

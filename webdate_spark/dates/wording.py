@@ -12,7 +12,7 @@ _LINE_REACH = 130
 _LABEL_LENGTH = 24
 _TRIM = f" \t\r\n\u3000\xa0{SEPARATOR}:：|｜/-–—,，.()（）[]【】<>＜＞·•、"
 _MAIN_CUES = ("updated", "event", "published", "datetime", "as_of", "comment", "today")
-_SENTENCE_GOES_ON = re.compile(r"\s?(?:[にのはをでとも、]|から|まで|より|以[降前後]|付)")
+SENTENCE_GOES_ON = re.compile(r"[ \u3000]?(?:[にのはをでとも、]|から|まで|より|以[降前後]|付)")
 _RANGE = ("~", "〜", "～", "-", "–", "－", "to", "bis")
 # Version control stamps each change.
 _REVISION_STAMP = re.compile(r"\$(?:Date|Id|Header|LastChangedDate)\b")
@@ -29,14 +29,16 @@ class Wording(NamedTuple):
     features: list[str]
 
 
-def wording_of(text: str, sightings: list[Sighting], index: int) -> Wording:
-    """The words between two dates are read as far as the neighbouring date only."""
+def wording_of(text: str, sightings: list[Sighting], index: int, headline_end: int) -> Wording:
+    """Words are read as far as the neighbouring date only, and never from the headline."""
     sighting = sightings[index]
     start, end = sighting.start, sighting.end
     previous_end = sightings[index - 1].end if index else -_REACH
     next_start = sightings[index + 1].start if index + 1 < len(sightings) else len(text) + _REACH
     follows, precedes = 0 <= start - previous_end < _REACH, 0 <= next_start - end < _REACH
     left = text[previous_end if follows else max(0, start - _REACH) : start]
+    if start - len(left) < headline_end <= start:
+        left = text[headline_end:start]
     right = text[end : next_start if precedes else end + _REACH]
     own_left = text[max(0, start - _LINE_REACH) : start].rpartition(SEPARATOR)[2].rpartition("\n")[2]
     own_right = text[end : end + _LINE_REACH].partition(SEPARATOR)[0].partition("\n")[0]
@@ -71,7 +73,7 @@ def wording_of(text: str, sightings: list[Sighting], index: int) -> Wording:
         features.append(f"before {kind} own={left_length > 0} prose={stance == 'prose'}")
     for kind in after:
         features.append(f"after {kind} own={right_length > 0}")
-    if right_length and _SENTENCE_GOES_ON.match(own_right):
+    if right_length and SENTENCE_GOES_ON.match(own_right):
         features.append("sentence goes on")
     if (
         (precedes and right.strip() in _RANGE)

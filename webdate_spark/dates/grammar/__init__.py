@@ -49,7 +49,12 @@ def read_url(path: str) -> list[Mention]:
     if not _URL_MAY_HOLD_DATE.search(path):
         return []
     found = _without_overlaps(digit_dates(path, None, machine=True) + packed_dates(path))
-    return [mention for mention in found if mention.readings and mention.readings[0].year]
+    return [mention for mention in found if mention.readings and mention.readings[0].year and _is_full(mention)]
+
+
+def _is_full(mention: Mention) -> bool:
+    """In a path, /1/8/13/ is three folders."""
+    return not mention.form.startswith("xxx") or mention.end - mention.start >= len("yy/mm/dd")
 
 
 def _without_overlaps(mentions: list[Mention]) -> list[Mention]:

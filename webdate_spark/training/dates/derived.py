@@ -11,7 +11,7 @@ from webdate_spark.dates.features import Option
 from webdate_spark.training.dates.examples import UNKNOWN, Example, LabelledPage
 from webdate_spark.training.dates.spelling import phrases, spell
 
-WEIGHT = 0.3
+WEIGHT = 0.6
 
 _METADATA = re.compile(
     r"<meta\b[^>]*>|<script\b.*?</script>|\s(?:datetime|content|title|data-\w+)=\"[^\"]*\"", re.I | re.S

@@ -19,7 +19,7 @@ COST = 0.02
 ROUNDS = 2
 # A feature seen on fewer sites would learn those sites.
 MIN_SITES = 4
-JAPANESE_SHARE = 0.7
+JAPANESE_SHARE = 1.2
 _CALIBRATION_FOLDS = 3
 _SMALLEST_WEIGHT = 0.004
 

@@ -12,11 +12,12 @@ _REIWA_BEGAN = date(2019, 5, 1)
 
 
 @cache
-def phrases(language: str) -> dict[str, list[str]]:
+def phrases(section: str) -> dict[str, list[str]]:
+    """Of a language, or the "markup" that all share."""
     table: dict[str, dict[str, list[str]]] = tomllib.loads(
         (Path(__file__).parent / "data" / "phrases.toml").read_text("utf-8")
     )
-    return table[language]
+    return table[section]
 
 
 def spell(day: date, spelling: str, chance: random.Random, today: date | None = None) -> str:

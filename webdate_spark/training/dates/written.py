@@ -1,108 +1,39 @@
 """Model-written training pages of the kinds that the corpus lacks: notices, advisories, mail, plain personal pages."""
 
-import random
-from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from email.utils import format_datetime
 
+from webdate_spark.training.dates.draft import Draft
 from webdate_spark.training.dates.examples import LabelledPage
-from webdate_spark.training.dates.spelling import any_time, phrases, spell
+from webdate_spark.training.dates.spelling import spell
 
-PAGES = 2_400
-WEIGHT = 0.4
+PAGES = 3_200
 
-_WRAPPERS = (
-    "<p>{}</p>", "<p>{}</p>", "<div>{}</div>", "{}<br>", '<p align="right">{}</p>', '<div style="text-align:right">{}</div>',
-    '<p class="date">{}</p>', '<div class="info"><span>{}</span></div>', "<center>{}</center>", "<p><small>{}</small></p>",
-    '<font size="2">{}</font><br>', "<h3>{}</h3>", "<p><i>{}</i></p>", '<div class="text"><p>{}</p></div>',
-)  # fmt: skip
-_PAIR_WRAPPERS = (
-    "<table><tr><th>{}</th><td>{}</td></tr></table>", "<dl><dt>{}</dt><dd>{}</dd></dl>", "<p><b>{}</b>{}</p>",
-    "<table><tr><td>{}</td><td>{}</td></tr></table>", "<div><span>{}</span> <time>{}</time></div>", "<ul><li>{}{}</li></ul>",
-)  # fmt: skip
-_SKELETONS = (
-    "{banner}{menu}{above}{headline}{below}{body}{closing}{after}<hr>{footer}",
-    "{banner}{above}{headline}<hr>{below}{body}{closing}{after}{menu}<address>{footer}</address>",
-    "{banner}<table><tr><td>{menu}{side}</td><td>{above}{headline}{below}{body}{closing}{after}</td></tr></table>{footer}",
-    '<div id="header">{banner}{menu}</div><div id="main">{above}{headline}<div class="contents">{below}{body}{closing}</div>'
-    '{after}</div><div id="side">{side}</div><div id="footer">{footer}</div>',
-    "<header>{banner}<nav>{menu}</nav></header><main><article>{above}{headline}{below}{body}{closing}</article>{after}</main>"
-    "<aside>{side}</aside><footer>{footer}</footer>",
+# A row, and the frame around the rows.
+_LISTS = (
+    ("<li>{} {}</li>", "<ul>{}</ul>"),
+    ("<tr><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
+    ("<tr><th>{}</th><td>{}</td></tr>", "<table>{}</table>"),
+    ("<dt>{}</dt><dd>{}</dd>", "<dl>{}</dl>"),
+    ("{} {}<br>", "<p>{}</p>"),
 )
 
 
 def written_pages(count: int = PAGES) -> Iterator[LabelledPage]:
     for number in range(count):
-        yield _Draft(number).finish()
-
-
-class _Draft:
-    """One page, put together from the phrase file by a seeded chance."""
-
-    def __init__(self, number: int) -> None:
-        self.chance = chance = random.Random(number)
-        self.site = f"written-{number}.example"
-        self.language = "ja" if chance.random() < 0.7 else "en"
-        self.words = phrases(self.language)
-        self.spelling = self.pick("spellings")
-        self.day = date(1997, 1, 1) + timedelta(days=chance.randrange(10_000))
-        self.update = self.day + timedelta(days=chance.choice((1, 3, 20, 150, 900)))
-        self.today = self.update + timedelta(days=chance.choice((0, 2, 40, 800)))
-        self.fetched = chance.random() < 0.5
-        self.parts: dict[str, str] = defaultdict(str)
-        self.published: date | None = None
-        self.modified: date | None = None
-
-    def pick(self, kind: str) -> str:
-        return self.chance.choice(self.words[kind])
-
-    def fill(self, phrase: str, day: date) -> str:
-        chance = self.chance
-        spelling = self.spelling if chance.random() < 0.8 else self.pick("spellings")
-        later = day + timedelta(days=chance.randrange(1, 40))
-        return phrase.format(
-            d=spell(day, spelling, chance),
-            e=spell(later, spelling, chance),
-            name=self.pick("names"),
-            time=any_time(chance),
-            year=self.day.year,
-        )
-
-    def block(self, phrase: str) -> str:
-        if "|" in phrase and self.chance.random() < 0.4:
-            return self.chance.choice(_PAIR_WRAPPERS).format(*phrase.split("|", 1))
-        return self.chance.choice(_WRAPPERS).format(phrase.replace("|", " "))
-
-    def state(self, kind: str, day: date, *places: str) -> None:
-        self.parts[self.chance.choice(places)] += self.block(self.fill(self.pick(kind), day))
-
-    def other_day(self) -> date:
-        return self.day + timedelta(days=self.chance.choice((-1, -1, 1)) * self.chance.randrange(2, 600))
-
-    def finish(self) -> LabelledPage:
-        kinds = {
-            self.undated: 26, self.bare: 16, self.labelled: 11, self.both: 13, self.update_only: 14,
-            self.history: 6, self.letter: 5, self.mail: 3, self.thread: 3, self.recent: 3,
+        page = _Kinds(number)
+        shares = {
+            page.undated: 20, page.bare: 15, page.labelled: 11, page.both: 12, page.update_only: 13, page.history: 6,
+            page.letter: 5, page.mail: 3, page.thread: 3, page.recent: 3, page.event: 6, page.chronicle: 4,
+            page.essay: 5, page.dated_address: 3, page.dated_title: 3,
         }  # fmt: skip
-        self.chance.choices(list(kinds), list(kinds.values()))[0]()
-        self.add_distractions()
-        title, site_name = self.pick("titles"), self.pick("sites")
-        tag = self.chance.choice(("h1", "h1", "h1", "h2", "h3", "b"))
-        self.parts["headline"] = f"<{tag}>{title}</{tag}>"
-        links = self.chance.sample(self.words["menu"], self.chance.randrange(8)) * self.chance.choice((1, 1, 5))
-        self.parts["menu"] = " ".join(f'<a href="/{n}.html">{link}</a>' for n, link in enumerate(links))
-        full_title = self.chance.choice((title, title, f"{title} - {site_name}", site_name))
-        body = self.chance.choice(_SKELETONS).format_map(self.parts)
-        return LabelledPage(
-            f"https://{self.site}/doc/page.html",
-            self.site,
-            f'<html lang="{self.language}"><head><title>{full_title}</title></head><body>{body}</body></html>',
-            self.published and self.published.isoformat(),
-            self.modified and self.modified.isoformat(),
-            datetime.combine(self.today, time(3), UTC) if self.fetched else None,
-            weight=WEIGHT,
-        )
+        page.chance.choices(list(shares), list(shares.values()))[0]()
+        yield page.finish()
+
+
+class _Kinds(Draft):
+    """Each method gives the page its own dates in one way."""
 
     def undated(self) -> None:
         pass
@@ -122,6 +53,8 @@ class _Draft:
     def update_only(self) -> None:
         self.modified = self.update
         self.state("updated", self.update, "above", "below", "below", "closing", "footer")
+        if self.chance.random() < 0.3:
+            self.stamp("save_stamps", self.update)
 
     def both(self) -> None:
         chance = self.chance
@@ -129,6 +62,8 @@ class _Draft:
         places = ("above", "below", "below", "closing", "footer")
         first = self.fill(self.pick("published" if chance.random() < 0.75 else "bare"), self.day)
         pair = chance.sample([first, self.fill(self.pick("updated"), self.update)], 2)
+        if chance.random() < 0.15:
+            self.stamp("save_stamps", self.update)
         layout, place = chance.random(), chance.choice(places)
         if layout < 0.35:
             self.parts[place] += self.block(chance.choice((" ", " / ", "、", "<br>")).join(pair).replace("|", " "))
@@ -147,10 +82,7 @@ class _Draft:
         if chance.random() < 0.8:
             self.published = self.day
             entries.append((self.day, self.pick("first_entry")))
-        row, frame = chance.choice(
-            (("<li>{} {}</li>", "<ul>{}</ul>"), ("<tr><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
-             ("<dt>{}</dt><dd>{}</dd>", "<dl>{}</dl>"), ("{} {}<br>", "<p>{}</p>"))
-        )  # fmt: skip
+        row, frame = chance.choice(_LISTS)
         rows = [row.format(spell(day, self.spelling, chance), what) for day, what in entries[:: chance.choice((1, -1))]]
         self.parts["closing"] += f"<h2>{self.pick('history')}</h2>" + frame.format("".join(rows))
         if chance.random() < 0.4:
@@ -159,7 +91,7 @@ class _Draft:
     def letter(self) -> None:
         self.published = self.day
         lines = [self.pick("letter"), self.fill("{d}", self.day), self.pick("names")]
-        wrapper = self.chance.choice(_WRAPPERS)
+        wrapper = self.markup("wrappers")
         joined = (
             wrapper.format("<br>".join(lines)) if self.chance.random() < 0.5 else "".join(map(wrapper.format, lines))
         )
@@ -177,7 +109,7 @@ class _Draft:
 
     def thread(self) -> None:
         self.published = self.day
-        phrase, wrapper = self.pick("comment"), self.chance.choice(_WRAPPERS)
+        phrase, wrapper = self.pick("comment"), self.markup("wrappers")
         for step in range(self.chance.randrange(2, 9)):
             line = wrapper.format(self.fill(phrase, min(self.today, self.day + timedelta(days=step))))
             self.parts["below"] += f'<div class="msg">{line}<p>{self.paragraph()}</p></div>'
@@ -189,42 +121,39 @@ class _Draft:
         phrase = self.pick(self.chance.choice(("bare", "published"))).replace("{d}", words)
         self.parts[self.chance.choice(("above", "below", "below"))] += self.block(self.fill(phrase, self.day))
 
-    def paragraph(self, dated: float = 0.0) -> str:
-        chance = self.chance
-        sentences = [
-            self.fill(self.pick("prose"), self.other_day()) if chance.random() < dated else self.pick("sentences")
-            for _ in range(chance.randrange(1, 5))
-        ]
-        return ("" if self.language == "ja" else " ").join(sentences)
+    def event(self) -> None:
+        """Its date is as prominent as a publication date would be."""
+        chance, day = self.chance, self.other_day()
+        line = self.fill(self.pick("occasions"), day).replace("|", " ")
+        self.parts[chance.choice(("below", "below", "body"))] += self.markup("prominent").format(line, d=day)
+        self.parts["body"] += self.block(self.pick("venues"))
+        if chance.random() < 0.3:
+            self.path = self.markup("event_paths").format(d=day)
+        chance.choice((self.undated, self.undated, self.update_only, self.labelled))()
 
-    def add_distractions(self) -> None:
-        chance, parts = self.chance, self.parts
-        dated = chance.choice((0, 0.1, 0.3))
-        blocks = [f"<p>{self.paragraph(dated)}</p>" for _ in range(chance.choice((1, 2, 4, 8, 20)))]
-        for _ in range(chance.choice((0, 0, 0, 1, 2) if self.published else (0, 1, 1, 2))):
-            blocks.insert(
-                chance.choice((0, 1, len(blocks) // 2)), self.block(self.fill(self.pick("facts"), self.other_day()))
-            )
-        parts["body"] += "".join(blocks)
-        if chance.random() < 0.25:
-            row = chance.choice(
-                (
-                    '<li>{} <a href="/n.html">{}</a></li>',
-                    '<li><a href="/n.html"><time>{}</time><span>{}</span></a></li>',
-                )
-            )
-            days = sorted((self.other_day() for _ in range(chance.randrange(1, 7))), reverse=True)
-            rows = "".join(row.format(spell(day, self.spelling, chance), self.pick("titles")) for day in days)
-            parts[chance.choice(("side", "after"))] += f"<div><h3>{self.pick('teasers')}</h3><ul>{rows}</ul></div>"
-        if self.published and chance.random() < 0.15:
-            phrase = self.pick("comment")
-            days = [self.day + timedelta(days=step + 1) for step in range(chance.randrange(1, 6))]
-            rows = "".join(f"<div><p>{self.pick('sentences')}</p><p>{self.fill(phrase, day)}</p></div>" for day in days)
-            parts["after"] += f"<div{chance.choice(('', ' id=comments'))}><h3>{self.pick('comments')}</h3>{rows}</div>"
-        if chance.random() < 0.12:
-            phrase = self.pick("today")
-            self.fetched = self.fetched or phrase == "{d}"
-            parts["banner"] += f"<div>{self.fill(phrase, self.today)}</div><p>{self.pick('sites')}</p>"
-        if chance.random() < 0.7:
-            notice = f"<p>{self.fill(self.pick('footer'), self.day - timedelta(days=chance.randrange(30, 900)))}</p>"
-            parts["footer"] = chance.choice((notice + parts["footer"], parts["footer"] + notice))
+    def chronicle(self) -> None:
+        """A table or list of things that happened, on a page with no date of its own."""
+        chance = self.chance
+        row, frame = chance.choice(_LISTS)
+        days = sorted({self.other_day() for _ in range(chance.randrange(2, 12))}, reverse=chance.random() < 0.5)
+        rows = [row.format(spell(day, self.spelling, chance), self.pick("titles")) for day in days]
+        self.parts[chance.choice(("below", "body", "closing"))] += frame.format("".join(rows))
+        chance.choice((self.undated, self.undated, self.update_only))()
+
+    def essay(self) -> None:
+        """Signed at its end, in the markup of its own paragraphs."""
+        self.published = self.day
+        lines = [self.fill(self.pick("bare"), self.day), *self.chance.choice(([], [self.pick("names")]))]
+        self.parts["closing"] += "".join(f"<p>{line}</p>" for line in lines)
+        if self.chance.random() < 0.3:
+            self.modified = self.update
+            self.parts["closing"] += f"<p>{self.fill(self.pick('updated'), self.update).replace('|', ' ')}</p>"
+
+    def dated_address(self) -> None:
+        self.published = self.day
+        self.path = self.markup("dated_paths").format(d=self.day)
+        self.chance.choice((self.undated, self.bare, self.both))()
+
+    def dated_title(self) -> None:
+        self.published = self.day
+        self.title = self.markup("dated_titles").format(self.title, self.fill("{d}", self.day))
