@@ -123,8 +123,12 @@ def group_site(folder: Path, pages: int) -> dict[str, float]:
     """Runs in a fresh process. The time is that of grouping and of writing the groups and the state."""
     from webdate_spark.spark.groups import group_pages
     from webdate_spark.spark.session import start_session
+    from webdate_spark.spark.tuning import sql_settings
 
-    spark = start_session("local[2]", {"spark.driver.memory": HEAP, "spark.sql.shuffle.partitions": "8"})
+    spark = start_session("local[2]", {"spark.driver.memory": HEAP})
+    nbytes = sum(pq.read_table(file).nbytes for file in (folder / "site").iterdir())
+    for name, value in sql_settings(spark, nbytes).items():
+        spark.conf.set(name, value)
     staged = spark.read.parquet(str(folder / "site"))
     cpu: dict[int, float] = {}
     memory = {"java": 0, "python": 0}

@@ -13,6 +13,7 @@ from webdate_spark.urls import host_of, normalize_url
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _AFTER_HOST = re.compile(r"[^/]*//[^/?#]*/?([^#]*)")
 _WEB = ("http://", "https://", "//")
+_LONG_TEXT = 1_000
 # Without a URL, `../x` and `/x` must still come out as links upward.
 _UNKNOWN_PATH = "/_/_/_/_/_/_/_/_/"
 
@@ -38,7 +39,7 @@ class Place:
         if href.startswith(_WEB):
             # The cheap test spares nearly every external link the exact one.
             own = self.host in href.lower() and self.host and (host_of(href) or "").removeprefix("www.") == self.host
-            return _path_of(href) if own else None
+            return _without_dots(_path_of(href)) if own else None
         first = href[:1]
         if first == "#" or not first:
             return ""
@@ -50,11 +51,11 @@ class Place:
         if self._base is None:
             return None
         if first == "/":
-            return href
+            return _without_dots(href)
         if first == "?":
             return self._base.partition("?")[0] + href
-        path = self._base_folder + href
-        return _without_dots(path) if "/." in path else path
+        # Browsers take Windows's separator too.
+        return _without_dots(self._base_folder + href.replace("\\", "/"))
 
     def key(self, path: str) -> str:
         """Equal for the spellings of one path."""
@@ -87,16 +88,21 @@ def read_links(page: Page, anchors: list[Element], base: str | None) -> Links:
     cut = len(origin) - 1
     down, up, texts = [], [], []
     external = mail = 0
+    met_long_text = False
     for anchor in anchors:
         href = anchor.attr("href")
         if href is None:
             continue
-        texts.append(anchor.text)
+        # Links can nest by way of tables, and reading a long text once per level would be quadratic.
+        if not (met_long_text and anchor.parent.closest("a[href]")):  # type: ignore[union-attr]
+            texts.append(text := anchor.text)
+            if len(text) > _LONG_TEXT:
+                met_long_text = True
         # The commonest forms are told apart here: a call per link would double the cost.
         path: str | None
-        if href.startswith(origin):
+        if href.startswith(origin) and "/." not in href:
             path = href[cut:]
-        elif href[:1] == "/" != href[1:2] and not base:
+        elif href[:1] == "/" != href[1:2] and not base and "/." not in href:
             path = href
         elif href.startswith(_WEB) and host not in href.lower():
             path = None
@@ -127,6 +133,8 @@ def _path_of(url: str) -> str:
 
 
 def _without_dots(path: str) -> str:
+    if "/." not in path:
+        return path
     path, mark, query = path.partition("#")[0].partition("?")
     clean = normpath(path)
     return clean + ("/" if path.endswith(("/", "/.", "/..")) and clean != "/" else "") + mark + query

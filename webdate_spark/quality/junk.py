@@ -24,10 +24,13 @@ _CHAT_SAMPLE = 1_000
 _TITLE_PARTS = re.compile(r"\s[-–—·•»:]+\s|[|｜]|::|:\s")
 _ORNAMENT = re.compile(r"^[\W_]+|[\W_]+$")
 _SENTENCE = re.compile(r"[。．！？]|\w \w+ \w+[.!?]|(?:ます|です|した|さい)\b")
+_SENTENCE_END = re.compile(r"[。！]|[.!]\s")
 _REFRESH = re.compile(r"\s*(\d{1,4})(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?\s*['\"]?[^\s'\"]", re.IGNORECASE)
 _SCRIPT_REDIRECT = re.compile(r"location(?:\.href)?\s*=\s*['\"]|location\.replace\(")
 _TIME = re.compile(r":[0-5]\d(?<=\d:\d\d)(?::[0-5]\d)?")
 _SPEAKER = re.compile(r"<[@+]?[\w|^`-]{2,20}>|\b\w{1,12}(?=[ \x1f]{0,3}[>＞][ \x1f　])")
+# A counter's pixel is no picture.
+_PICTURE = "img:not([width='0'], [width='1'], [style*='-999'], [style*='none']), embed, object, video"
 _CHAT_WORDS = ("chat", "チャット", "irc", "slack", "discord", "gitter")
 _NOTICES: tuple[Reason, ...] = ("not_found", "blocked", "ad", "closed", "moved", "under_construction")
 
@@ -92,13 +95,24 @@ def _headlines(reading: Reading) -> list[str]:
     return [_ORNAMENT.sub("", _plain(part)) for part in parts]
 
 
+def _opening_lines(reading: Reading) -> list[str]:
+    """On a page that says next to nothing, its first words and those under its heading serve as headlines."""
+    strings = reading.strings
+    lines = strings[:6] if reading.link_size < _FEW_LINK_WORDS else []
+    for heading in reading.headings:
+        if heading in strings:
+            after = len(strings) - strings[::-1].index(heading)
+            lines += [string for string in strings[after : after + 1] if string not in reading.links.text]
+    return [_ORNAMENT.sub("", _plain(_SENTENCE_END.split(line, maxsplit=1)[0])) for line in lines]
+
+
 def _notices(reading: Reading) -> Iterator[Reason]:
     phrases = _phrases()
     size = reading.prose_size
     headlines = _headlines(reading)
     is_bare = size < _NOTICE_ALONE
-    if size < _NOTICE_ALONE // 2 and reading.link_size < _FEW_LINK_WORDS:
-        headlines += [_ORNAMENT.sub("", _plain(string)) for string in reading.strings[:6] if len(string) < 60]
+    if size < _NOTICE_ALONE // 2:
+        headlines += _opening_lines(reading)
     named = list(filter(phrases["any.headline"].fullmatch, headlines))
     # A wall may say more than a notice, but it has no site around it and is no post.
     may_say = is_bare or (
@@ -119,8 +133,10 @@ def _notices(reading: Reading) -> Iterator[Reason]:
 
 def _is_said(reading: Reading, reason: Reason, text: str) -> bool:
     said = _phrases()[f"{reason}.sentence"].search(text)
-    # A link that reads "Page not found" leads to an article on it.
-    return said is not None and (reason in ("ad", "moved") or said[0] not in _plain(reading.links.text[:6_000]))
+    # Whoever quotes "Page not found", or links to it, writes about it.
+    if not said or text.endswith(('"', "“", "「"), 0, said.start()):
+        return False
+    return reason in ("ad", "moved") or said[0] not in _plain(reading.links.text[:6_000])
 
 
 def _is_headline_enough(reading: Reading, reason: Reason, text: str) -> bool:
@@ -139,13 +155,15 @@ def _shows(reading: Reading, reason: Reason) -> bool:
         return False
     if reason == "moved":
         # A picture that is shown for a while is a title page.
-        refresh = _REFRESH.match(page.meta.get("refresh", ""))
+        refresh = _REFRESH.match(page.meta.get("refresh", "")[:100])
         return bool(refresh and int(refresh[1]) <= (1 if reading.elements["img"] else 30)) or (
             reading.size < _FEW_LINK_WORDS
             and any(len(code := script.text) < 300 and _SCRIPT_REDIRECT.search(code) for script in page.scripts)
         )
     if reason == "blocked":
-        field = page.body.select_one("input[type=password i]") if 0 < reading.size < _NOTICE_ALONE else None
+        # Under a heading, the page has a subject of its own, and the form is the site's.
+        is_form = 0 < reading.size < _NOTICE_ALONE and not reading.headings
+        field = page.body.select_one("input[type=password i]") if is_form else None
         return field is not None and not field.closest("[hidden], [style*=none], [id*=hidden]")
     return reason == "ad" and bool(_phrases()["ad.host"].match(reading.links.place.host))
 
@@ -158,12 +176,12 @@ def _lack_of_text(reading: Reading) -> Iterator[Reason]:
     phrases = _phrases()
     strings = [_plain(string) for string in reading.strings if string not in reading.links.text]
     prose = phrases["empty.footer"].sub("", " ".join(filterfalse(phrases["empty.script"].search, strings)))
-    labels = [_plain(link.text) for link in reading.elements["a"]]
+    labels = [_plain(link.text) for link in reading.elements["a"] if not link.find("a")]
     # Links that offer something make a menu; links that only lead back or onward do not.
     offers = text_size("".join(filterfalse(phrases["empty.navigation"].search, labels)))
     if max(text_size(prose), offers) > _NEXT_TO_NOTHING or _SENTENCE.search(prose):
         return
-    if reading.elements["img"] or reading.page.body.select_one("embed, object, video"):
+    if reading.page.body.select_one(_PICTURE):
         yield "image_only"
     elif not offers and text_size(prose) <= _NEXT_TO_NOTHING // 3:
         yield "empty"

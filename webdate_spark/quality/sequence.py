@@ -76,5 +76,6 @@ def _linked_page_before(reading: Reading, key: str) -> str | None:
     if label == "1":
         wanted.add(start + ending)
     links = reading.links
-    keys = (links.place.key(path) for path, element in links.down + links.up if element.text.strip(" \n[]") == label)
+    pager = (link for link in links.down + links.up if not link[1].find("a"))
+    keys = (links.place.key(path) for path, element in pager if element.text.strip(" \n[]") == label)
     return next(filter(wanted.__contains__, keys), None)

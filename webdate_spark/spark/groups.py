@@ -6,7 +6,7 @@ The plan is one line of seven narrow shuffles with no action. Only joins and agg
 from datetime import date
 from math import ceil, log
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from webdate_spark.quality.chains import follow_parents
@@ -118,11 +118,17 @@ def _join_across_folders(pages: DataFrame) -> DataFrame:
     both = pages.selectExpr("*", "explode(if(parent = key, array(false), array(false, true))) AS is_note").selectExpr(
         "site",
         "if(is_note, key, parent) AS meeting",
-        "if(is_note, parent, NULL) AS forward",
+        "if(is_note, struct(parent, top_margin), NULL) AS note",
         "if(is_note, NULL, struct(key, top_margin, url, has_unseen, captures)) AS page",
     )
-    forward = F.max("forward").over(Window.partitionBy("site", "meeting"))
-    lifted = both.withColumn("top", F.coalesce(forward, "meeting"))
+    here = "OVER (PARTITION BY site, meeting)"
+    noted = both.selectExpr("site", "meeting", "page", f"max(note) {here} AS note")
+    # Two pages may point to each other, as an index does whose last chapter leads on to it. The likelier top stays.
+    rival = f"max(if(page.key = note.parent, page.top_margin, NULL)) {here}"
+    stays = f"struct(note.top_margin AS margin, meeting AS key) > struct({rival} AS margin, note.parent AS key)"
+    lifted = noted.selectExpr(
+        "site", "page", f"if(note IS NULL OR ({rival} IS NOT NULL AND {stays}), meeting, note.parent) AS top"
+    )
     return lifted.where("page IS NOT NULL").select("site", "top", "page.*")
 
 

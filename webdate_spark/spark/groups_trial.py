@@ -15,6 +15,7 @@ from webdate_spark.settings import DEFAULTS
 from webdate_spark.spark.groups import STATE_TABLE, groups_of, pages_to_group, scored_links, tops_to_keep
 from webdate_spark.spark.groups_factors import crawled_links, with_margins
 from webdate_spark.spark.session import configured
+from webdate_spark.spark.tuning import sql_settings
 
 Row = dict[str, Any]
 
@@ -32,13 +33,6 @@ STAGED = pa.schema(
 )
 
 _FIRST_NIGHT = date(2000, 1, 1)
-# On so few rows, planning and compiling are the whole cost.
-_SMALL = {
-    "spark.sql.shuffle.partitions": "1",
-    "spark.sql.codegen.wholeStage": "false",
-    "spark.sql.adaptive.enabled": "false",
-    "spark.sql.constraintPropagation.enabled": "false",
-}
 
 
 def staged_frame(spark: SparkSession, rows: Sequence[Row]) -> DataFrame:
@@ -51,7 +45,7 @@ def factor_rows(spark: SparkSession, rows: Sequence[Row], model: QualityModel) -
     tops = {f"top_{name}": {name: 1.0} for name in model.top}
     members = {f"member_{name}": {name: 1.0} for name in model.member}
     url_of = {row["signature"]["key"]: row["url"] for row in rows}
-    with configured(spark, _SMALL):
+    with configured(spark, sql_settings(spark, 0)):
         links = crawled_links(pages_to_group(staged_frame(spark, rows), {}, _FIRST_NIGHT))
         found = with_margins(links, tops, members, "target_key").toArrow().to_pylist()
     named = [
@@ -68,7 +62,7 @@ def group_nights(
     """The group columns by `page_id`, each as its own night gave them. `sites` pairs each model with its sites."""
     results: dict[str, Row] = {}
     state: Mapping[str, DataFrame] = {}
-    with configured(spark, _SMALL):
+    with configured(spark, sql_settings(spark, 0)):
         for number, rows in enumerate(nights):
             pages = pages_to_group(staged_frame(spark, rows), state, _FIRST_NIGHT + timedelta(number))
             links = crawled_links(pages).localCheckpoint()
