@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from webdate_spark.quality import Judge
-from webdate_spark.quality.model import QualityModel
+from webdate_spark.quality.model import KIND, QualityModel
 from webdate_spark.training.quality.examples import extra_examples, grouped_pages, labelled_examples
 from webdate_spark.training.quality.fit import fit_groups, fit_pages
 from webdate_spark.training.quality.priors import prior_model
@@ -12,7 +12,7 @@ from webdate_spark.training.quality.priors import prior_model
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--corpus", type=Path, required=True, help="holds page_topics.parquet and page_groups.parquet")
-    parser.add_argument("--output", type=Path, required=True, help="the model's folder, for the setting quality.model")
+    parser.add_argument("--output", type=Path, required=True, help="the model is written to its folder `quality`")
     parser.add_argument("--no-groups", action="store_true", help="keep the shipped group weights; needs no Spark")
 
 
@@ -31,6 +31,7 @@ def run(arguments: Namespace) -> int:
         staged, labels = grouped_pages(corpus, Judge(model=model))
         model = fit_groups(model, factor_rows(start_session(), staged, model), labels)
         print(f"fitted top pages and members to {len(labels):,} labelled pages")
-    model.save(arguments.output)
-    print(f"wrote {arguments.output}")
+    folder = arguments.output.resolve() / KIND
+    model.save(folder)
+    print(f'Use it with these settings:\n[quality]\nmodel = "{folder}"')
     return 0

@@ -3,7 +3,7 @@
 from math import log1p
 
 from webdate_spark.quality.cues import find_cues
-from webdate_spark.quality.reading import Reading, count_of
+from webdate_spark.quality.reading import Reading
 
 _LONGEST_CHARACTERS = 500
 _MANY_LINKS = 8
@@ -60,8 +60,6 @@ def _shape(reading: Reading) -> list[str]:
 
 def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float]:
     """Each lies between 0 and about 1. `features` are the page's `class_features`."""
-    text = reading.running_text[-1_500:]
-    sentences = (count_of("。．", text) or text.count(". ")) * len(reading.running_text) / max(len(text), 1)
     names = " ".join(features)
 
     def cue_share(cue: str) -> float:
@@ -71,7 +69,6 @@ def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float
         "bias": 1.0,
         "prose": _scaled(reading.prose_size, 100, 20_000),
         "running_text": _scaled(reading.running_size, 300, 20_000),
-        "sentences": _scaled(sentences, 3, 150),
         "link_text": reading.link_text_share,
         "code": float("preformatted" in features),
         "explaining": cue_share("explaining:"),
@@ -79,7 +76,8 @@ def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float
         "promotion": cue_share("promotion:"),
         "formality": float("formality:title:1" in features),
         "listing": float("contents:title:1" in features or "list_of_own_pages" in features),
-        "heavy_template": _scaled(len(reading.links.up), 20, 300),
+        "chat": cue_share("chat:"),
+        "publishing_system": float("many_scripts" in features),
     }
 
 

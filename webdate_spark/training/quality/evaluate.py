@@ -62,6 +62,7 @@ def page_figures(corpus: Path) -> list[Figure]:
     rated = [row for row in rows if "usefulness" in row]
     return [
         _share("junk.caught", junk, lambda row: row["junk"]),
+        _share("junk.caught_by_default", junk, lambda row: row["junk"] in QualitySettings().reasons),
         _share("junk.right_reason", junk, lambda row: row["junk"] == _REASON_OF_KIND.get(row["kind"], row["kind"])),
         _share(
             "junk.look_alikes_marked",

@@ -14,7 +14,7 @@ _SHAPES = {
     "company": {"many_scripts": 0.5, "very_many_scripts": 0.5, "very_many_links": 0.5},
 }
 
-_USEFULNESS = {"bias": 0.1, "prose": 0.25, "running_text": 0.25, "sentences": 0.25}
+_USEFULNESS = {"bias": 0.1, "prose": 0.5, "running_text": 0.2, "explaining": 0.1, "chat": -0.1, "diary": -0.1}
 
 _TOP = {
     "bias": -4.5,
