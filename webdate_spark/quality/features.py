@@ -77,7 +77,7 @@ def usefulness_signals(reading: Reading, features: list[str]) -> dict[str, float
         "formality": float("formality:title:1" in features),
         "listing": float("contents:title:1" in features or "list_of_own_pages" in features),
         "chat": cue_share("chat:"),
-        "publishing_system": float("many_scripts" in features),
+        "many_scripts": float("many_scripts" in features),
     }
 
 
