@@ -149,6 +149,34 @@ def test_one_article_stays_one(name, byline):
         assert dated.published == date(2018, 11, 3)
 
 
+def test_a_short_notice_with_longer_comments():
+    comments = repeated("<li><p>{text}</p><p>2019/3/9 1{m}:30</p></li>", ENTRIES[:3])
+    dated = estimate(
+        page(f"<p>2019/3/7 21:04</p><p>梅を漬けた。</p><h2>コメント</h2><ul>{comments}</ul>", "お知らせ"), URL
+    )
+    assert (dated.published, dated.articles) == (date(2019, 3, 7), [])
+
+
+MENU = "".join(f'<a href="/{number}">項目{number}</a><br>' for number in range(40))
+SIX_ITEMS = (
+    "<ul>" + "".join(f"<li>2019/3/{day} 写真のページに新しい作品を追加</li>" for day in range(9, 3, -1)) + "</ul>"
+)
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("山田の部屋", MENU + SIX_ITEMS),
+        ("山田の部屋", f"<h2>What's New</h2>{SIX_ITEMS}{PROSE}"),
+        ("更新履歴", f"<p>1997年4月1日 公開</p>{SIX_ITEMS}"),
+        ("お知らせ", PROSE + SIX_ITEMS),
+    ],
+    ids=["a menu", "text below", "a date above", "an introduction"],
+)
+def test_a_list_is_found_beside(title, body):
+    assert len(periods(page(body, title))) == 6
+
+
 def test_teasers_set_as_the_article_is():
     teaser = '<div class="post"><h2>{title}</h2><p class="date">{y}/{m}/{d}</p></div>'
     html = page(f'<div class="post"><p class="date">2019/4/1</p>{PROSE}</div>{repeated(teaser)}')

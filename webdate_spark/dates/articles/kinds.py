@@ -8,17 +8,22 @@ from typing import Literal
 
 from webdate_spark.dates.articles.addresses import is_home, is_index, is_top_folder, last_name
 from webdate_spark.dates.articles.periods import readings_of
-from webdate_spark.dates.articles.words import says
+from webdate_spark.dates.articles.words import Words, says
 from webdate_spark.dates.candidate import Candidate
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.sightings import Sighting
-from webdate_spark.page.flat import SEPARATOR
+from webdate_spark.page.flat import SEPARATOR, readable
 
 Kind = Literal["list", "thread"]
 
 # A run that stretches over this share of the text is what the page is for.
 FILLS = 0.5
+# A run this long and over this share may be, when menus or an introduction take up the rest.
+_LONG_RUN = 5
+STANDS_OUT = 0.25
 _IN_ORDER = 0.7
+_NEAR_HEADLINE = 200
+_SURE_MARGIN = 3.0
 _FIRST_WEB_YEAR = 1994
 _HEADING_REACH = 90
 _LONGEST_NAME = 24
@@ -55,33 +60,32 @@ class Run:
         self._prose_within = layout.paragraphs_before(last + (last - first) // (len(stamps) - 1)) - self._prose_above
         self._prose_outside = layout.paragraphs - self._prose_within
         self._holds_the_prose = self._prose_outside <= max(2, self._prose_within)
-        self._fills_the_page = self.share >= FILLS and self._holds_the_prose
+        self._fills_the_page = self.share >= (FILLS if self._holds_the_prose else _IN_ORDER)
 
     def kind(self, own: Sequence[Candidate]) -> Kind | None:
         """`own` is the days that the model would give the page as a whole."""
         days = self._days()
-        if any(self._lies_outside(each) and not self._heads_a_list(each, days) for each in own):
-            return None
+        falls, rises = _steps(days)
         if any(0 < day[0] < _FIRST_WEB_YEAR for day in days):
             return None
-        falls, rises = _steps(days)
+        if any(map(self._lies_outside, own)) and not (falls > rises and self._is_plainly_a_list()):
+            return None
         by_month = sum(not day[2] for day in days) * 2 > len(days) and self._stamps[0].mention.ago is None
         if not by_month and self._is_board():
             if self._prose_above and any(map(is_metadata, own)):
                 # The opening post is set apart from the run, which is its replies.
                 return None
             return "thread" if falls <= rises and (not days[0][0] or days[0] == min(days)) else "list"
-        is_comments = "comment" in self._regions and not (
-            self._fills_the_page and falls > rises and is_index(self._page)
-        )
-        if is_comments or any(map(self._is_stated, own)) or self._tells_of_happenings():
+        if "comment" in self._regions and not (self._fills_the_page and falls > rises and is_index(self._page)):
+            return None
+        if any(map(self._is_stated, own)) or self._tells_of_happenings() or self._follows_an_article:
             return None
         if self._first_entry_is_the_page():
             return None
         # A fraction looks like a day with no year, but seldom keeps falling.
         enough = len(days) / 3 if self._stamps[0].mention.form == "md/" else 1
         if falls >= _IN_ORDER * (falls + rises) and (falls >= enough or self._is_named_a_list):
-            return "list" if self._is_the_point_of_the_page() else None
+            return "list" if self._is_the_point_of_the_page(own) else None
         if by_month or not self._fills_the_page or self._may_be_section_numbers():
             return None
         is_diary = self._prose_within >= len(days) > 3 and not falls and self._prose_above <= 1
@@ -103,15 +107,23 @@ class Run:
         dates = [sighting for sighting in self._evidence.sightings if sighting.slot == slot]
         if not dates or len(dates) * 2 > len(stamps):
             return False
-        if dates[0].end < stamps[0].start:
+        date = next((each for each in dates if readable(each.words) in candidate.evidence), dates[0])
+        if date.end < stamps[0].start:
             return True
-        return dates[0].start > stamps[-1].start and (not self._fills_the_page or bool(self._regions & _ASIDE))
+        if date.start > stamps[-1].start:
+            return not self._fills_the_page or bool(self._regions & _ASIDE)
+        layout = self._evidence.layout
+        is_byline = layout.headline_kind == "title" and abs(date.start - layout.headline_start) < _NEAR_HEADLINE
+        return is_byline and stamps[1].start < date.start and date not in stamps
 
-    def _heads_a_list(self, candidate: Candidate, days: list[tuple[int, ...]]) -> bool:
-        """A date above a list, no older than its entries, says when the list was last changed."""
-        is_latest = tuple(map(int, candidate.period.split("-"))) >= max(days)
-        is_list = is_index(self._page) or names_a_list(self._evidence)
-        return is_latest and is_list and self._fills_the_page and not self._prose_above
+    def _is_plainly_a_list(self) -> bool:
+        """Then a date above it says when the list was begun or last changed."""
+        is_named = is_index(self._page) or names_a_list(self._evidence) or self._is_headed("notices")
+        return is_named and self._fills_the_page and not self._prose_above and not self._regions & _ASIDE
+
+    def _is_headed(self, kind: Words, index: int = 0) -> bool:
+        """A longer line may be the first entry's title."""
+        return any(says(kind, line) for line in self._lines_above(index) if len(line) <= _LONGEST_NAME // 2)
 
     def _is_stated(self, candidate: Candidate) -> bool:
         """Whether metadata or the address dates the page. A list's may say when it was set up, or name an entry."""
@@ -119,7 +131,9 @@ class Run:
             return False
         if not self._fills_the_page or self._prose_above or self._regions & _ASIDE:
             return True
-        is_front = is_top_folder(self._page) and self._page.meta.get("og:type") != "article"
+        page = self._page
+        is_typed = page.meta.get("og:type") == "article" or candidate.slot.startswith("json-ld")
+        is_front = not is_typed and (is_top_folder(page) or len(self._stamps) >= _LONG_RUN)
         return not (candidate.source == "url" or is_front or names_a_list(self._evidence))
 
     def _first_entry_is_the_page(self) -> bool:
@@ -131,13 +145,20 @@ class Run:
 
     def _is_board(self) -> bool:
         stamps, text = self._stamps[:10], self._evidence.flat.text
-        if self.share < FILLS or self._prose_above > 1:
+        if self.share < STANDS_OUT:
             return False
         named = says("board", f"{self._page.title} {self._page.url} {self._heading}")
+        # A board may open with its rules; without the name, that is an article and its comments.
+        if not (self.share >= FILLS and self._prose_above <= 1):
+            is_marked = "comment" in self._regions or self._regions & _ASIDE or self._follows_an_article
+            if not named or is_marked or not (self._holds_the_prose or self.share >= FILLS):
+                return False
         timed = sum((stamp.stamp or stamp.mention).clock is not None for stamp in stamps) * 2 > len(stamps)
         if named and timed:
             return True
         if not (named or (timed and "comment" not in self._regions and not self._is_named_a_list)):
+            return False
+        if self._follows_an_article:
             return False
         replies = sum(says("reply", text[max(0, stamp.start - 80) : stamp.end + 40]) for stamp in stamps)
         return replies * 2 >= len(stamps)
@@ -145,8 +166,7 @@ class Run:
     def _tells_of_happenings(self) -> bool:
         if says("news", self._heading) or says("changes", self._heading):
             return False
-        # A longer line may be the first entry's title.
-        if any(says("happenings", line) for line in self._lines_above if len(line) <= _LONGEST_NAME // 2):
+        if self._is_headed("happenings"):
             return not (self._fills_the_page and says("news", self._page.title))
         return ("event" in self._regions or says("happenings", self._page.title)) and not self._is_named_a_list
 
@@ -158,7 +178,7 @@ class Run:
             for stamp in stamps
         )
 
-    def _is_the_point_of_the_page(self) -> bool:
+    def _is_the_point_of_the_page(self, own: Sequence[Candidate]) -> bool:
         """For entries with the newest first."""
         page, layout, start = self._page, self._evidence.layout, self._stamps[0].start
         if is_home(page):
@@ -170,11 +190,17 @@ class Run:
             return self._stamps[-1].start > layout.headline_start or is_index(page) or names_a_list(self._evidence)
         if self._regions & _ASIDE or start < layout.headline_start:
             return False
-        if self._holds_the_prose and (is_index(page) or names_a_list(self._evidence)):
+        stands_out = len(self._stamps) >= _LONG_RUN and self.share >= STANDS_OUT
+        stands_out = stands_out and all(each.margin < _SURE_MARGIN for each in own)
+        is_named = is_index(page) or names_a_list(self._evidence)
+        if (self._holds_the_prose and (is_named or stands_out)) or (is_named and self.share >= STANDS_OUT):
             return True
         # Teasers follow a text of the page's own; news leads it.
-        leads = self._prose_above <= 1 and self._holds_the_prose
-        return start < FILLS * layout.length and says("news", self._heading) and (leads or is_top_folder(page))
+        if start >= FILLS * layout.length:
+            return False
+        is_front = is_top_folder(page)
+        leads = is_front or (self._prose_above <= 1 and self._holds_the_prose)
+        return self._is_headed("notices") or (leads and says("news", self._heading)) or (is_front and stands_out)
 
     @cached_property
     def _is_named_a_list(self) -> bool:
@@ -185,13 +211,18 @@ class Run:
 
     @cached_property
     def _heading(self) -> str:
-        return " ".join(self._lines_above)
+        return " ".join(self._lines_above(0))
 
     @cached_property
-    def _lines_above(self) -> list[str]:
-        """The few short ones above the first date."""
-        start = self._stamps[0].start
-        strings = self._evidence.flat.text[max(0, start - _HEADING_REACH) : start].split(SEPARATOR)
+    def _follows_an_article(self) -> bool:
+        """A heading such as "Comments" stands once, above the first or second date; a blog front repeats it."""
+        first, second, third = (self._is_headed("asides", index) for index in range(3))
+        return first != second and not third
+
+    def _lines_above(self, index: int) -> list[str]:
+        """The few short ones above a date."""
+        start, floor = self._stamps[index].start, self._stamps[index - 1].end if index else 0
+        strings = self._evidence.flat.text[max(floor, start - _HEADING_REACH) : start].split(SEPARATOR)
         return [string for string in strings if 0 < len(string) <= _LONGEST_NAME][-4:]
 
 

@@ -6,17 +6,18 @@ from operator import itemgetter
 from webdate_spark.dates.article import Article, Entries, article_of
 from webdate_spark.dates.articles.addresses import is_index, is_top_folder
 from webdate_spark.dates.articles.cutting import cut
-from webdate_spark.dates.articles.kinds import FILLS, Kind, Run, is_metadata, names_a_list, share_of
+from webdate_spark.dates.articles.kinds import FILLS, STANDS_OUT, Kind, Run, is_metadata, names_a_list, share_of
 from webdate_spark.dates.articles.lines import Lines
 from webdate_spark.dates.articles.periods import periods_of
 from webdate_spark.dates.articles.series import MIN_ENTRIES, runs_in, stamps_of
 from webdate_spark.dates.articles.shorthand import bare_numbers, days_alone
 from webdate_spark.dates.articles.titles import title_of
+from webdate_spark.dates.articles.words import says
 from webdate_spark.dates.calendar import Resolved
 from webdate_spark.dates.candidate import DAY_LENGTH, Candidate
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.sightings import Sighting
-from webdate_spark.page.flat import readable
+from webdate_spark.page.flat import SEPARATOR, readable
 
 # As the model's margins, these are log odds.
 _OWN_MARGIN = 0.5
@@ -64,13 +65,16 @@ def _deserves_a_look(evidence: Evidence, dates: list[Sighting], own: list[Candid
     if len(dates) < MIN_ENTRIES and (dated_apart or above > 2):
         return False
     # The run may yet grow by dates in other slots.
-    if share_of(evidence, dates) >= (FILLS if is_stated else FILLS / 2):
+    if share_of(evidence, dates) >= (FILLS if is_stated else STANDS_OUT):
         return not dated_apart or above <= 1
     if is_stated or dated_apart:
         return False
-    return layout.paragraphs <= 2 * (layout.paragraphs_before(dates[-1].start) - above) + 3 or is_top_folder(
-        evidence.page
-    )
+    start = dates[0].start
+    leads = layout.headline_start < start < FILLS * layout.length
+    if leads and says("notices", evidence.flat.text[max(0, start - 60) : start].replace(SEPARATOR, "\n")):
+        return True
+    within = layout.paragraphs_before(dates[-1].start) - above
+    return layout.paragraphs <= 2 * within + 3 or is_top_folder(evidence.page)
 
 
 def _merit(evidence: Evidence, stamps: list[Sighting], kind: Kind) -> float:
