@@ -68,7 +68,7 @@ def test_other_settings_are_noticed_and_redo_replaces_one_date(run, tmp_path):
     run(days=1)
     ids = [page["page_id"] for page in rows(tmp_path / "out")]
     with_text = BARE | {"with_text": True}
-    assert "had other with_text" in run(days=1, settings=with_text)["notices"][0]
+    assert "differed in: with_text" in run(days=1, settings=with_text)["notices"][0]
     with pytest.raises(UsageError, match=r"would drop the rows of 1 files .*b\.warc\.gz"):
         run(days=1, inputs="in/a.warc.gz", redo=True)
 

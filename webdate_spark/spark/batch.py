@@ -48,9 +48,9 @@ class Written(NamedTuple):
 
 def write_batch(spark: SparkSession, night: Night, chunks: Sequence[Chunk], counts: Counter[str]) -> Written:
     rows = {"pages": counts["pages"], "articles": counts["articles"], "errors": counts["failed"]}
-    for table, schema in TABLES.items():
-        if not rows[table]:
-            night.output.write_table(night.batch, table, _with_kept(schema, night).empty_table())
+    for name, schema in TABLES.items():
+        if not rows[name]:
+            night.output.write_table(night.batch, name, _with_kept(schema, night).empty_table())
     if not any(rows.values()) and not counts["feed_entries"]:
         return Written({}, {})
     with configured(spark, sql_settings(spark, sum(chunk.nbytes for chunk in chunks))):
@@ -60,8 +60,9 @@ def write_batch(spark: SparkSession, night: Night, chunks: Sequence[Chunk], coun
         results = site_stages(staged, state, settings, night.run_date)
         tables = assemble(staged, results, settings, _parts(spark, rows["pages"], settings, settings.with_text))
         sources = Observation()
+        dated = (F.expr(f"count_if(published IS NOT NULL AND source = '{name}')").alias(name) for name in SOURCES)
         frames = {
-            "pages": tables.pages.observe(sources, *(F.count_if(F.col("source") == s).alias(s) for s in SOURCES)),
+            "pages": tables.pages.observe(sources, *dated),
             "articles": tables.articles.repartition(_parts(spark, rows["articles"], settings, with_text=True)),
             "errors": tables.errors.repartition(_parts(spark, rows["errors"], settings)),
         }
@@ -69,7 +70,12 @@ def write_batch(spark: SparkSession, night: Night, chunks: Sequence[Chunk], coun
         if counts["feed_entries"]:
             frames["feeds"] = feed_entries(staged).coalesce(_parts(spark, counts["feed_entries"], settings))
         learned = {name: to_store(table, night.run_date, night.batch) for name, table in state_of(results).items()}
-        _write_all(night, frames | {f"state/{name}": table for name, table in learned.items()})
+        try:
+            _write_all(night, frames | {f"state/{name}": table for name, table in learned.items()})
+        finally:
+            # A stage may cache a table that its columns need too.
+            for table in state_of(results).values():
+                table.unpersist()
     by_source = {source: count for source, count in sources.get.items() if count} if rows["pages"] else {}
     return Written(by_source, {name: table.schema.jsonValue() for name, table in learned.items()})
 

@@ -40,7 +40,7 @@ def notices(run: Run, earlier: Sequence[Run], changed: Counter[str], listing: Li
     if earlier and (names := differences(run, earlier[-1])):
         last = earlier[-1]["run_date"]
         found.append(
-            f"the run of {last} had other {', '.join(names)}; finished files are not read again "
+            f"the run of {last} differed in: {', '.join(names)}. Finished files are not read again "
             f"unless you give --redo --run-date {last}"
         )
     return found
