@@ -28,6 +28,7 @@ SITES = {
     "reliable": [[found(day(n), "own", 3.0)] for n in range(5)]
     + [[found(day(5), "own", 1.0), found(day(9), "p", 2.0)]],
     "doubted": [[found(day(n), "own", -1.0)] for n in range(6)],
+    "pair": [[found(day(n), "own", 2.0), found(day(n + 2), "own", 3.0)] for n in range(6)],
     "events": [[found(day(n), "p|event", -1.0)] for n in range(6)],
     "updates": [[found(day(n), "foot", -1.0, modified_margin=3.0)] for n in range(6)],
     "sidebar": [[found(day(n % 2), "side", -1.0), found(day(1 - n % 2), "side", -2.0)] for n in range(6)],
@@ -38,6 +39,8 @@ SITES = {
     "one_day": [
         [found(day(9), "own", 4.0), found(day(9), "url", 3.0, "url"), found(day(n), "p", 1.0)] for n in range(6)
     ],
+    "recent": [[found(day(m), "side", -1.0 if m == n else -4.0) for m in range(3)] for n in range(3)]
+    + [[found(day(2), "side", -4.0)]],
     "fed": [[found(day(n), "own", 1.0), found(day(n), "foot", -4.0, modified_margin=4.0)] for n in range(3)]
     + [[found(day(5), "p", 0.5), found(day(9), "foot", -4.0, modified_margin=4.0)]],
 }
@@ -53,7 +56,9 @@ def last_pages(spark):
     text, time = pa.string(), pa.timestamp("us", "UTC")
     columns = {"page_id": text, "url_key": text, "site": text, "status": pa.int32(), "language": text}
     pages = pa.array(rows, pa.struct(columns | {"fetched_at": time, "candidates": CANDIDATES}))
-    entries = pa.array([("fed", f"fed/{n}", day(n), None, False, "") for n in range(3)], FEED_ENTRY)
+    entries = pa.array(
+        [(s, f"{s}/{n}", day(n), None, False, "") for s in ("fed", "recent") for n in range(3)], FEED_ENTRY
+    )
     frames = [spark.createDataFrame(pa.Table.from_struct_array(each)) for each in (pages, entries)]
     dated = {row.page_id: row for row in date_pages(*frames, {}, DEFAULTS, TODAY).columns.collect()}
     return {site: dated.get(f"{site}/{len(pages) - 1}") for site, pages in SITES.items()}
@@ -64,6 +69,8 @@ def last_pages(spark):
     [
         ("reliable", day(5), "learned_template"),
         ("doubted", day(5), "learned_template"),
+        ("pair", day(5), "learned_template"),
+        ("recent", None, None),
         ("events", None, None),
         ("updates", None, None),
         ("sidebar", None, None),

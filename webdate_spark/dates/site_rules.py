@@ -11,19 +11,22 @@ from webdate_spark.dates.site_facts import WHOLE_SITE, Lesson
 _VOUCHED_LEAD = 2.5
 _RULED_OUT = -7.0
 _PLAUSIBLE = -3.0
+# Two dates of a learned template whose margins are this close are a publication and its update.
+_PAIR_GAP = 2.5
 _NO_LESSON = Lesson()
 
 
 def taught_ballots(candidates: Sequence[Candidate], lessons: Mapping[str, Lesson]) -> list[Ballot]:
     candidates = [each for each in candidates if not lessons.get(each.slot, _NO_LESSON).is_furniture]
     candidates = _in_site_order(candidates, lessons)
-    learned = _learned_dates(candidates, lessons)
+    alone = candidates
+    candidates, learned = _learned_dates(candidates, lessons)
     if vouched := [each for each in learned if lessons[each.slot].is_vouched]:
         return _raised(candidates, vouched, max(_bonus(vouched, lessons), _shortfall(candidates, vouched)))
-    alone = model_ballots(candidates)
+    ballots = model_ballots(alone)
     # The model agreeing with itself on other pages is no reason to be surer of this one.
-    if not learned or _favourite(alone) in {each.period for each in learned}:
-        return alone
+    if not learned or _favourite(ballots) in {each.period for each in learned}:
+        return ballots
     return _raised(candidates, learned, _bonus(learned, lessons))
 
 
@@ -73,20 +76,30 @@ def _in_site_order(candidates: list[Candidate], lessons: Mapping[str, Lesson]) -
     return candidates
 
 
-def _learned_dates(candidates: list[Candidate], lessons: Mapping[str, Lesson]) -> list[Candidate]:
-    """The best date in each learned template. A second may be the update; more are a list of other pages' dates."""
+def _learned_dates(
+    candidates: list[Candidate], lessons: Mapping[str, Lesson]
+) -> tuple[list[Candidate], list[Candidate]]:
+    """All candidates, and among them the date of each learned template."""
     by_slot: dict[str, list[Candidate]] = {}
     for each in candidates:
         if lessons.get(each.slot, _NO_LESSON).bonus and len(each.period) == DAY_LENGTH:
             by_slot.setdefault(each.slot, []).append(each)
-    best = [
-        max(dates, key=_margin)
-        for dates in by_slot.values()
-        if len({each.period if each.ambiguity == -1 else each.ambiguity for each in dates}) <= 2
-    ]
+    learned = []
+    for dates in by_slot.values():
+        # More than two are a list of other pages' dates.
+        if len({each.period if each.ambiguity == -1 else each.ambiguity for each in dates}) > 2:
+            continue
+        best, first = max(dates, key=_margin), min(dates, key=lambda each: each.period)
+        if first.period < best.period and first.ambiguity == -1 and first.margin > max(best.margin - _PAIR_GAP, -1):
+            update = best._replace(margin=first.margin - _PAIR_GAP, modified_margin=max(best.modified_margin, 1.0))
+            candidates = [update if each is best else each for each in candidates]
+            best = first
+        learned.append(best)
     # On the new pages that a feed lists, the update date agrees with it too.
-    first = min((each.period for each in candidates if each.margin > _PLAUSIBLE and not _is_update(each)), default="9")
-    return [each for each in best if not _is_update(each) or each.period <= first]
+    earliest = min(
+        (each.period for each in candidates if each.margin > _PLAUSIBLE and not _is_update(each)), default="9"
+    )
+    return candidates, [each for each in learned if not _is_update(each) or each.period <= earliest]
 
 
 def _favourite(ballots: list[Ballot]) -> str | None:

@@ -22,13 +22,13 @@ _ORDERS = ("ymd", "dmy", "mdy")
 # What one page says of one slot, whose best date there is `c`. `ranked` is all the page's dates, the best first.
 # Bare numbers have `readings`, and `fed` is the one on the feed's day.
 # Days count as alike within a day of each other, since zones differ.
-_AGREES = "(abs(c.day - feed_day) <= 1 OR fed IS NOT NULL)"
 _COUNTS = {
     "pages": "true",
-    "agreed": _AGREES,
-    "disagreed": f"NOT {_AGREES}",
+    "agreed": "agrees",
+    "disagreed": "NOT agrees",
     # The model may doubt a slot on every page, and yet rank it first on every one.
-    "won": "c.day = ranked[0].day AND c.margin > if(endswith(c.slot, '|event'), 0, -3) AND NOT c.is_update",
+    "won": "c.day = ranked[0].day"
+    " AND c.margin > if(c.slot LIKE ANY ('%|event', '%|updated'), 0, -3) AND NOT c.is_update",
     "lost": "c.day != ranked[0].day AND ranked[0].margin > -3",
     # Only by another kind of source: a build time is often in two fields, and a banner in header and footer.
     "confirmed": "exists(ranked, o -> o.source != c.source AND o.margin > 0 AND abs(o.day - c.day) <= 1)",
@@ -37,7 +37,7 @@ _COUNTS = {
 _IS_TODAY = "coalesce(abs({} + 0.5D - now) < 1.1D, false)"
 # The day that other evidence gives the page, where that differs from the slot's.
 _DIFFERING = (
-    f"CASE WHEN NOT {_AGREES} THEN feed_day WHEN feed_day IS NULL THEN get(filter(ranked, o -> o.margin > 0"
+    "CASE WHEN NOT agrees THEN feed_day WHEN feed_day IS NULL THEN get(filter(ranked, o -> o.margin > 0"
     f" AND abs(o.day - c.day) > 1 AND o.slot != c.slot AND NOT o.is_update AND NOT {_IS_TODAY.format('o.day')})"
     ", 0).day END"
 )
@@ -95,13 +95,19 @@ def _observations(pages: DataFrame, run_date: date) -> DataFrame:
         .where("coalesce(array_position(ranked.slot, c.slot) = place + 1, false)")
         .selectExpr(
             "*",
-            # A sidebar's best date differs from page to page, but its newest does not.
-            "array_max(filter(ranked, o -> o.slot = c.slot).day) AS day",
+            "array_distinct(filter(ranked, o -> o.slot = c.slot).day) AS days",
             "if(c.order = '' OR c.margin < -3, NULL,"
             " filter(ranked, o -> if(c.ambiguity = -1, o = c, o.ambiguity = c.ambiguity))) AS readings",
         )
         .selectExpr(
-            "*", "if(array_contains(readings.day, feed_day), filter(readings, o -> o.day = feed_day), NULL) AS fed"
+            "*",
+            # A sidebar's best date differs from page to page, but its newest does not.
+            "array_max(days) AS day",
+            "if(array_contains(readings.day, feed_day), filter(readings, o -> o.day = feed_day), NULL) AS fed",
+            # A list of recent posts has the feed's day too. Of two dates, the later may be the update.
+            "if(feed_day IS NULL, NULL, size(days) <= greatest(2, size(readings)) AND"
+            " (array_contains(readings.day, feed_day) OR"
+            " least(abs(c.day - feed_day), abs(array_min(days) - feed_day)) <= 1) <=> true) AS agrees",
         )
     )
     return slots.selectExpr(
