@@ -8,6 +8,7 @@ from webdate_spark.dates.sightings import Sighting
 from webdate_spark.dates.wording import Wording
 
 _NEAR = 150
+_BESIDE = 24
 
 
 def size(number: int) -> int:
@@ -16,7 +17,8 @@ def size(number: int) -> int:
 
 
 class Surroundings:
-    def __init__(self, evidence: Evidence, runs: list[list[int]]) -> None:
+    def __init__(self, evidence: Evidence, runs: list[list[int]], cues: dict[int, str]) -> None:
+        self._cues = cues
         self._layout = layout = evidence.layout
         self._whole = evidence.whole
         self._runs = runs
@@ -28,6 +30,9 @@ class Surroundings:
         sighting = self._sightings[index]
         run, place, mention = self._runs[index], sighting.place, sighting.mention
         zone, position = self._position(index, sighting)
+        for first, neighbour in ((index - 1, index - 1), (index, index + 1)):
+            if (cue := self._cues.get(neighbour)) and self._are_close(first):
+                position.append(f"cue={wording.cue} beside {cue}")
         return [
             *wording.features,
             *position,
@@ -39,6 +44,9 @@ class Surroundings:
             f"timed={mention.clock is not None} repeated={len(run) > 1}",
             f"link={place.link is not None} repeated={len(run) > 1}",
         ]
+
+    def _are_close(self, first: int) -> bool:
+        return self._sightings[first + 1].start - self._sightings[first].end < _BESIDE
 
     def _position(self, index: int, sighting: Sighting) -> tuple[str, list[str]]:
         layout, start, place = self._layout, sighting.start, sighting.place

@@ -110,7 +110,7 @@ def _sighting_options(
     runs: list[list[int]],
     agreement: Agreement,
 ) -> Iterator[Option]:
-    surroundings = Surroundings(evidence, runs)
+    surroundings = Surroundings(evidence, runs, {index: wording.cue for index, wording, _ in seen})
     for index, wording, readings in seen:
         sighting = evidence.sightings[index]
         shared = surroundings.features(index, wording)

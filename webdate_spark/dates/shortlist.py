@@ -22,16 +22,22 @@ Listed = tuple[int, Wording, list[Resolved]]
 
 
 def runs_of(evidence: Evidence) -> list[list[int]]:
-    """For each sighting, the indices of those in its slot that, like it, open a line or stand in a sentence."""
-    by_slot: dict[tuple[str, bool], list[int]] = {}
-    runs, text = [], evidence.flat.text
+    """For each sighting, the indices of those in its slot that stand in their lines as it does."""
+    by_slot: dict[tuple[str, str], list[int]] = {}
+    runs, text, previous_end = [], evidence.flat.text, -_LONGEST_LABEL
     for index, sighting in enumerate(evidence.sightings):
         start = sighting.start
-        in_sentence = SENTENCE_GOES_ON.match(text, sighting.end) or (
-            start > _LONGEST_LABEL and not _LINE_BREAK.search(text, start - _LONGEST_LABEL, start)
-        )
-        runs.append(run := by_slot.setdefault((sighting.slot, bool(in_sentence)), []))
+        if SENTENCE_GOES_ON.match(text, sighting.end):
+            standing = "in a sentence"
+        elif _LINE_BREAK.search(text, max(0, previous_end, start - _LONGEST_LABEL), start):
+            standing = "first"
+        elif 0 <= start - previous_end < _LONGEST_LABEL:
+            standing = "second"
+        else:
+            standing = "in a sentence" if start > _LONGEST_LABEL else "first"
+        runs.append(run := by_slot.setdefault((sighting.slot, standing), []))
         run.append(index)
+        previous_end = sighting.end
     return runs
 
 

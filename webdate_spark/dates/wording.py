@@ -36,15 +36,20 @@ def wording_of(text: str, sightings: list[Sighting], index: int, headline_end: i
     previous_end = sightings[index - 1].end if index else -_REACH
     next_start = sightings[index + 1].start if index + 1 < len(sightings) else len(text) + _REACH
     follows, precedes = 0 <= start - previous_end < _REACH, 0 <= next_start - end < _REACH
-    left = text[previous_end if follows else max(0, start - _REACH) : start]
+    left = text[previous_end if follows else max(0, start - _LINE_REACH) : start]
+    right = text[end : next_start if precedes else end + _LINE_REACH]
+    in_range = (follows and left.strip() in _RANGE) or (precedes and right.strip() in _RANGE)
+    if follows and _owner_of_gap(text, sightings[index - 1], sighting) == "first":
+        left = ""
+    if precedes and _owner_of_gap(text, sighting, sightings[index + 1]) == "second":
+        right = ""
     if start - len(left) < headline_end <= start:
         left = text[headline_end:start]
-    right = text[end : next_start if precedes else end + _REACH]
-    own_left = text[max(0, start - _LINE_REACH) : start].rpartition(SEPARATOR)[2].rpartition("\n")[2]
-    own_right = text[end : end + _LINE_REACH].partition(SEPARATOR)[0].partition("\n")[0]
+    own_left = left.rpartition(SEPARATOR)[2].rpartition("\n")[2]
+    own_right = right.partition(SEPARATOR)[0].partition("\n")[0]
     left_length, right_length = len(own_left.strip(_TRIM)), len(own_right.strip(_TRIM))
-    label_left = left.rstrip(_TRIM).rpartition(SEPARATOR)[2]
-    label_right = right.lstrip(_TRIM).partition(SEPARATOR)[0]
+    label_left = left[-_REACH:].rstrip(_TRIM).rpartition(SEPARATOR)[2]
+    label_right = right[:_REACH].lstrip(_TRIM).partition(SEPARATOR)[0]
     before, after = cues_in(label_left[-_LABEL_LENGTH:]), cues_in(label_right[:_LABEL_LENGTH])
     # A long neighbour is a title or a sentence, whatever words it has.
     cue_before = _main_cue(before) if before and _width(label_left) <= (36 if left_length else 22) else ""
@@ -53,13 +58,7 @@ def wording_of(text: str, sightings: list[Sighting], index: int, headline_end: i
         cue_after = "published"
     if "$" in own_left and _REVISION_STAMP.search(own_left):
         cue_before = "updated"
-    # In "X published Y updated", the word before Y belongs to X; in "published X updated Y", the word after X to Y.
-    if follows and cue_after and right_length and not precedes and not left_length > len(left):
-        cue_before = "" if len(left) < _LABEL_LENGTH // 2 and len(label_right) < 5 else cue_before
-    leads_next = (
-        precedes and right.strip(_TRIM) == label_right.rstrip(_TRIM) and (not right_length or len(label_right) > 4)
-    )
-    cue = cue_before or ("" if leads_next and cue_after == "updated" else cue_after)
+    cue = cue_before or cue_after
     own = _width(own_left.strip(_TRIM)) + _width(own_right.strip(_TRIM))
     stance = "alone" if own == 0 else "labelled" if own < 24 else "line" if own < 64 else "prose"
     features = [
@@ -75,16 +74,31 @@ def wording_of(text: str, sightings: list[Sighting], index: int, headline_end: i
         features.append(f"after {kind} own={right_length > 0}")
     if right_length and SENTENCE_GOES_ON.match(own_right):
         features.append("sentence goes on")
-    if (
-        (precedes and right.strip() in _RANGE)
-        or (follows and left.strip() in _RANGE)
-        or own_right[:1] in ("~", "〜", "～")
-    ):
+    if in_range or own_right.lstrip()[:1] in ("~", "〜", "～"):
         features.append("range")
     words = sighting.words
     if cue and not sighting.attribute:
         words = f"{label_left[-_LABEL_LENGTH:]} {words}" if cue_before else f"{words} {label_right}"
     return Wording(cue, stance, readable(words), features)
+
+
+def _owner_of_gap(text: str, first: Sighting, second: Sighting) -> str:
+    """Which of two dates the one label between them belongs to: "first", "second", or empty if there are more."""
+    gap = text[first.end : second.start]
+    kinds = [kind for kind in cues_in(gap) if kind in _MAIN_CUES]
+    if len(set(kinds)) != 1 or SEPARATOR in gap.strip(_TRIM):
+        return ""
+    # A label belongs to the date in its own text node, and a colon points forward.
+    sides = gap.lstrip(" ").startswith(SEPARATOR), gap.rstrip(" ").endswith(SEPARATOR)
+    if gap.rstrip(f" {SEPARATOR}").endswith((":", "：")) or sides == (True, False):
+        return "second"
+    opening = text[max(0, first.start - _LABEL_LENGTH) : first.start].rstrip(_TRIM).rpartition(SEPARATOR)[2]
+    closing = text[second.end : second.end + _LABEL_LENGTH].partition(SEPARATOR)[0]
+    if _main_cue(cues_in(opening)):
+        return "second"
+    if _main_cue(cues_in(closing)) or sides == (False, True):
+        return "first"
+    return "second" if kinds[0] == "updated" or sides == (True, True) else "first"
 
 
 def _main_cue(kinds: list[str]) -> str:

@@ -11,8 +11,18 @@ _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
+class _Decoder(UnicodeDammit):
+    # Browsers read these labels as the wider charsets that pages really use, with ① and 髙.
+    CHARSET_ALIASES = UnicodeDammit.CHARSET_ALIASES | {
+        **dict.fromkeys(("shift_jis", "shift-jis", "sjis", "x-sjis", "windows-31j"), "cp932"),
+        **dict.fromkeys(("euc-jp", "x-euc-jp"), "euc_jis_2004"),
+        **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
+        "euc-kr": "cp949",
+    }
+
+
 def decode(body: bytes | str, content_type: str | None = None) -> str:
     if isinstance(body, str):
         return body
-    hints = _CHARSET.findall(content_type or "")
-    return UnicodeDammit(body, is_html=True, user_encodings=hints).unicode_markup or ""
+    hints = _CHARSET.findall((content_type or "").lower())
+    return _Decoder(body, is_html=True, user_encodings=hints).unicode_markup or ""

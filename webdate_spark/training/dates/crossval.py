@@ -12,7 +12,7 @@ from webdate_spark.errors import PageError, UsageError
 from webdate_spark.settings.dates import DateSettings
 from webdate_spark.training.dates.corpus import corpus_pages
 from webdate_spark.training.dates.derived import derived_pages
-from webdate_spark.training.dates.examples import Example, LabelledPage, example_of
+from webdate_spark.training.dates.examples import Example, LabelledPage, example_of, has_its_day
 from webdate_spark.training.dates.fit import fit_default
 from webdate_spark.training.dates.fit_paper import fit_paper
 from webdate_spark.training.dates.written import written_pages
@@ -36,6 +36,8 @@ class TrainingSet:
                 self._derive(page, example)
         if not self.examples:
             raise UsageError("there are no labelled pages to learn from")
+        if not paper and not any(map(has_its_day, self.examples)):
+            raise UsageError("no labelled page has a date to learn from: none of the labelled days is on its page")
         self._written = [] if paper else list(map(example_of, written_pages()))
         shipped = load_date_model(DateSettings()) if adjust else None
         self._prior = shipped if isinstance(shipped, DefaultModel) else None

@@ -68,6 +68,10 @@ def example_of(labelled: LabelledPage, paper: bool = False) -> Example:
     )
 
 
+def has_its_day(example: Example) -> bool:
+    return any(option.period == example.published for option in example.options)
+
+
 def update_label(example: Example) -> str | None:
     """The labelled update day; failing that, what the metadata states, which teaches how text says the same."""
     if example.modified != UNKNOWN:

@@ -12,7 +12,6 @@ from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.features import Option
 from webdate_spark.dates.model import FIELDS, JAPANESE, DefaultModel
 from webdate_spark.dates.zones import days_on_earth
-from webdate_spark.errors import UsageError
 from webdate_spark.training.dates.examples import UNKNOWN, Example, update_label
 
 COST = 0.02
@@ -47,8 +46,6 @@ def fit_default(examples: Sequence[Example], prior: DefaultModel | None = None) 
         ("modified", [update_label(example) for example in examples]),
     ):
         rows = _rows(examples, labels, columns, prior, field)
-        if rows is None and field == "published":
-            raise UsageError("no labelled page has a date to learn from: none of the labelled days is on its page")
         body[field] = _fit_field(rows, columns, prior.body[field] if prior else {}) if rows else {"none": 10.0}
     return DefaultModel(body)
 

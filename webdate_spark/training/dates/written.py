@@ -26,7 +26,7 @@ def written_pages(count: int = PAGES) -> Iterator[LabelledPage]:
         shares = {
             page.undated: 20, page.bare: 15, page.labelled: 11, page.both: 12, page.update_only: 13, page.history: 6,
             page.letter: 5, page.mail: 3, page.thread: 3, page.recent: 3, page.event: 6, page.chronicle: 4,
-            page.essay: 5, page.dated_address: 3, page.dated_title: 3,
+            page.essay: 5, page.dated_address: 3, page.dated_title: 3, page.saved_only: 2,
         }  # fmt: skip
         page.chance.choices(list(shares), list(shares.values()))[0]()
         yield page.finish()
@@ -60,13 +60,13 @@ class _Kinds(Draft):
         chance = self.chance
         self.published, self.modified = self.day, self.update
         places = ("above", "below", "below", "closing", "footer")
-        first = self.fill(self.pick("published" if chance.random() < 0.75 else "bare"), self.day)
+        first = self.fill(self.pick("published" if chance.random() < 0.65 else "bare"), self.day)
         pair = chance.sample([first, self.fill(self.pick("updated"), self.update)], 2)
         if chance.random() < 0.15:
             self.stamp("save_stamps", self.update)
         layout, place = chance.random(), chance.choice(places)
         if layout < 0.35:
-            self.parts[place] += self.block(chance.choice((" ", " / ", "、", "<br>")).join(pair).replace("|", " "))
+            self.parts[place] += self.block(self.markup("joints").format(*pair).replace("|", " "))
             return
         for phrase in pair:
             self.parts[place if layout < 0.75 else chance.choice(places)] += self.block(phrase)
@@ -157,3 +157,7 @@ class _Kinds(Draft):
     def dated_title(self) -> None:
         self.published = self.day
         self.title = self.markup("dated_titles").format(self.title, self.fill("{d}", self.day))
+
+    def saved_only(self) -> None:
+        self.modified = self.update
+        self.stamp("update_stamps", self.update)
