@@ -9,7 +9,11 @@ from webdate_spark.quality.model import QualityModel
 from webdate_spark.spark.groups_factors import LINKED_FACTORS, MEMBER_FACTORS, ODD_TITLE, OWN_FACTORS
 
 MANUAL = "<p>この手順では、例えば以下のように設定する方法を解説します。場合によっては再起動する必要があります。</p>"
-ADVERT = "<title>新製品のご案内 | 緑川株式会社</title><p>当社はこのたび、お客様のご要望にお応えして新製品を発売いたします。ご注文は弊社の窓口まで。<p>会社概要 採用情報"
+ADVERT = (
+    "<title>新製品のご案内 | 緑川株式会社</title>"
+    "<p>当社はこのたび、お客様のご要望にお応えして新製品を発売いたします。"
+    "ご注文は弊社の窓口まで。<p>会社概要 採用情報"
+)
 
 
 def write_corpus(folder, creator):

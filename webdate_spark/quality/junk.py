@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import filterfalse
@@ -22,7 +22,7 @@ _CHAT_LINES = 8
 _CHAT_SAMPLE = 1_000
 
 _TITLE_PARTS = re.compile(r"\s[-–—·•»:]+\s|[|｜]|::|:\s")
-_ORNAMENT = re.compile(r"^[\W_]+|[\W_]+$")
+_WITHOUT_ORNAMENT = re.compile(r"[^\W_](?:.*[^\W_])?")
 _SENTENCE = re.compile(r"[。．！？]|\w \w+ \w+[.!?]|(?:ます|です|した|さい)\b")
 _SENTENCE_END = re.compile(r"[。！]|[.!]\s")
 _REFRESH = re.compile(r"\s*(\d{1,4})(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?\s*['\"]?[^\s'\"]", re.IGNORECASE)
@@ -92,7 +92,11 @@ def personal_reasons(reading: Reading, creator: str, content: list[str]) -> Iter
 def _headlines(reading: Reading) -> list[str]:
     """The parts of the title, and the main headings."""
     parts = [*_TITLE_PARTS.split(reading.page.title[:200]), *reading.headings]
-    return [_ORNAMENT.sub("", _plain(part)) for part in parts]
+    return _unadorned(parts)
+
+
+def _unadorned(lines: Iterable[str]) -> list[str]:
+    return [found[0] for line in lines if (found := _WITHOUT_ORNAMENT.search(_plain(line)))]
 
 
 def _opening_lines(reading: Reading) -> list[str]:
@@ -103,7 +107,7 @@ def _opening_lines(reading: Reading) -> list[str]:
         if heading in strings:
             after = len(strings) - strings[::-1].index(heading)
             lines += [string for string in strings[after : after + 1] if string not in reading.links.text]
-    return [_ORNAMENT.sub("", _plain(_SENTENCE_END.split(line, maxsplit=1)[0])) for line in lines]
+    return _unadorned(_SENTENCE_END.split(line, maxsplit=1)[0] for line in lines)
 
 
 def _notices(reading: Reading) -> Iterator[Reason]:

@@ -52,18 +52,20 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
     page, links = reading.page, reading.links
     place = links.place
     key = place.key(place.path)
-    down = _distinct_pages(reading, links.down, max_links + 1)
-    down.pop(key, None)
-    shape, series, others = _split_series(list(down)[:max_links])
-    upward = [link for link in at_the_ends(links.up) if place.folder.startswith(link[0][: link[0].rfind("/")])]
-    is_post = _is_post(reading)
-    frames = [place.resolve((frame.attr("src") or "").strip()) for frame in reading.elements["frame"][:_UP_LINKS]]
-    previous, following = neighbours(reading, key, is_post)
     name = place.path[len(place.folder) :].lower()
     title = page.title[:80].lower()
     is_index = bool(_INDEX_NAME.fullmatch(name))
-    # Most of the web is posts, whose words could not win them a place in a group.
-    terms = [] if is_post and not (is_index and down) else _frequent_terms(f"{title} {reading.sample[:240].lower()}")
+    is_contents = bool(_CONTENTS.search(f"{name} {title}"))
+    is_post = _is_post(reading)
+    # Most of the web is posts, whose links and words could not win them a group, and are not read.
+    down = {} if is_post and not (is_index or is_contents) else _distinct_pages(reading, links.down, max_links + 1)
+    down.pop(key, None)
+    shape, series, others = _split_series(list(down)[:max_links])
+    upward = [] if is_post else at_the_ends(links.up)
+    upward = [link for link in upward if place.folder.startswith(link[0][: link[0].rfind("/")])]
+    terms = [] if is_post and not down else _frequent_terms(f"{title} {reading.sample[:240].lower()}")
+    frames = [place.resolve((frame.attr("src") or "").strip()) for frame in reading.elements["frame"][:_UP_LINKS]]
+    previous, following = neighbours(reading, key, is_post)
     return {
         "key": _hash(key),
         "folder": _hash(place.key(place.folder)),
@@ -82,7 +84,7 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
         "stem": _hash(_stem(key)),
         "is_index": is_index,
         "is_home": is_index and place.folder == place.root,
-        "is_contents": bool(_CONTENTS.search(f"{name} {title}")),
+        "is_contents": is_contents,
         # A post of a blog or a news site is complete in itself, whatever leads to it.
         "is_post": is_post,
         # "About", "links", "what's new": a page of the site, and of no work on it.
@@ -139,9 +141,8 @@ def _numbered_label_share(reading: Reading, elements: list[Element]) -> float:
         return 0.0
     some = elements[:: len(elements) // _LABELS_READ + 1]
     has_lists = reading.elements["ol"]
-    return sum(bool(_NUMBERED_LABEL.match(link.text) or (has_lists and link.closest("ol"))) for link in some) / len(
-        some
-    )
+    numbered = [link for link in some if _NUMBERED_LABEL.match(link.text) or (has_lists and link.closest("ol"))]
+    return len(numbered) / len(some)
 
 
 def _is_post(reading: Reading) -> bool:

@@ -30,11 +30,8 @@ _ACCEPT_CHAIN = (
     "source.style = target.style AND NOT {child}.is_home AND NOT {child}.is_contents"
     " AND (title_similarity > 0.85 OR NOT (source.is_post OR target.is_post))"
 )
-# A page that could take a later page in. Most of the web is posts, which lead only to their own further pages.
-_MAY_LEAD = (
-    "size(signature.frames) > 0 OR signature.next IS NOT NULL"
-    " OR (size(signature.links) > 0 AND (signature.is_index OR signature.is_contents OR NOT signature.is_post))"
-)
+# A page that could take a later page in.
+_MAY_LEAD = "size(signature.links) > 0 OR size(signature.frames) > 0 OR signature.next IS NOT NULL"
 
 
 def group_pages(staged: DataFrame, state: State, settings: Settings, run_date: date) -> StageResult:

@@ -32,7 +32,7 @@ MEMBER_FACTORS = {
     "in_series": "position <= source.numbered_links",
     "same_stem": "source.stem = target.stem",
     "links_back": "links_back",
-    "is_leaf": "target.link_count <= 2",
+    "is_leaf": "target.link_count <= 2 AND NOT target.is_post",
     "is_index": "target.is_index",
     "is_contents": "target.is_contents",
     "is_home": "target.is_home",

@@ -29,7 +29,7 @@ _NOT_FROM_TOP_WEIGHT = 0.1
 
 def fit_pages(prior: QualityModel, examples: Sequence[Example]) -> QualityModel:
     """The classes and usefulness."""
-    classes = {}
+    classes: dict[str, Named] = {}
     for column, names in CLASSES.items():
         known = [example for example in examples if column in example.labels]
         several = column == "content"
