@@ -26,6 +26,7 @@ def test_hard_pages_get_a_row_each_and_spare_their_neighbours(spark, tmp_path):
     bomb = gzip.compress(b"<html><p>" + b" " * (100 << 20), compresslevel=1)
     hard = {
         "nested": response(b"<html>" + b"<div>" * 300_000, target=url("nested")),
+        "tags": response(b"<html>" + b"<p>a" * 2_000_000, target=url("tags")),
         "dates": response(b"<html><body>" + b"<p>2021-03-09 x" * 500_000, target=url("dates")),
         "links": response(b"<html><body>" + b"<a href=/a>a</a>" * 300_000, target=url("links")),
         "bomb": response(bomb, "Content-Type: text/html\r\nContent-Encoding: gzip\r\n", target=url("bomb")),
@@ -40,6 +41,7 @@ def test_hard_pages_get_a_row_each_and_spare_their_neighbours(spark, tmp_path):
     run_job([tmp_path / "a.warc.gz"], tmp_path / "out", {"with_text": True}, NIGHT, spark=spark)
     assert {row["url"]: row["reason"] for row in rows(tmp_path / "out", "errors")} == {
         url("nested"): "max_nesting",
+        url("tags"): "max_tags",
         url("dates"): "max_candidates",
         url("links"): "max_links",
         url("bomb"): "max_bytes",

@@ -13,6 +13,7 @@ import webdate_spark
 from webdate_spark import crawl
 from webdate_spark.settings import load_settings
 from webdate_spark.spark import analyze_pages, run_job
+from webdate_spark.spark.session import configured
 from webdate_spark.store import read_runs
 from webdate_spark.store.schemas import DATED, LOCATOR, PAGES, TABLES
 
@@ -88,9 +89,17 @@ def test_the_job_says_what_analyze_says_of_a_page_alone(night):
         assert page[name] == alone[name]
 
 
-def test_results_do_not_depend_on_chunks(spark, night, tmp_path):
+def test_results_do_not_depend_on_chunks_or_on_how_spark_plans(spark, night, tmp_path):
     one_file_each = replace(SETTINGS, run=replace(SETTINGS.run, chunk_bytes=1, rows_per_file=16))
-    run_job(sorted(night.input.glob("*.gz"), reverse=True), tmp_path, one_file_each, NIGHT, spark=spark)
+    of_a_large_night = {
+        "spark.sql.adaptive.enabled": "true",
+        "spark.sql.autoBroadcastJoinThreshold": "10m",
+        "spark.sql.codegen.wholeStage": "true",
+        "spark.sql.codegen.factoryMode": "FALLBACK",
+        "spark.sql.shuffle.partitions": "3",
+    }
+    with configured(spark, of_a_large_night):
+        run_job(sorted(night.input.glob("*.gz"), reverse=True), tmp_path, one_file_each, NIGHT, spark=spark)
     assert rows(tmp_path) == night.pages
     assert len(list(tmp_path.glob("pages/*/*/*"))) > len(list(night.output.glob("pages/*/*/*"))) == 1
 

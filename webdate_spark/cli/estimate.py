@@ -10,6 +10,7 @@ from webdate_spark.cli.options import add_stage_arguments, names, settings_from
 
 FAILED = 1
 TOO_MANY_FAILURES = 3
+INTERRUPTED = 130
 _UNREADABLE_SHOWN = 5
 
 
@@ -43,6 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
     except JobFailed as error:
         print(f"webdate: the run failed, and the next one will go on from its checkpoints: {error}", file=sys.stderr)
         return FAILED
+    except KeyboardInterrupt:
+        print("webdate: interrupted; the next run will go on from its checkpoints", file=sys.stderr)
+        return INTERRUPTED
     print("\n".join(_summary_lines(summary)))
     if complaint := _too_many_failures(summary, settings.run.max_failure_share):
         print(f"webdate: {complaint}; run.max_failure_share is {settings.run.max_failure_share}", file=sys.stderr)

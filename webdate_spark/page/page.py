@@ -38,6 +38,9 @@ class Page:
         self.html = decode(body, content_type)
         if self.html.count("\0", 0, 4096) > 2 and "<" not in self.html[:4096].lstrip("\0\ufeff \t\r\n")[:1]:
             raise PageError("not_html", "the body is binary data")
+        # Millions of bare tags fit in `max_bytes`, and their tree would take gigabytes.
+        if len(self.html) > limits.max_tags and (tags := self.html.count("<")) > limits.max_tags:
+            raise PageError("max_tags", f"the page has {tags:,} tags; the limit is {limits.max_tags:,}")
         #: Without scripts, styles, SVG, templates and drop-down lists.
         self.tree = parse(self.html, limits.max_nesting)
         self.root = root = cast(Element, self.tree.root)
