@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Limits:
     max_bytes: int = 32 << 20
-    max_tags: int = 1_500_000
+    max_tags: int = 1_200_000
     max_nesting: int = 200_000
     max_candidates: int = 50_000
     max_links: int = 200_000
