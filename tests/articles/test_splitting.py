@@ -68,11 +68,31 @@ def test_an_entry_after_the_fetch_has_no_date():
     assert dated.modified == date(2019, 2, 17)
 
 
-def test_entries_dated_by_month():
-    dated = estimate(page("<ul>" + repeated("<li>{y}年{m}月 {title}</li>") + "</ul>", "お知らせ"), URL)
-    assert [(article.published, article.published_period) for article in dated.articles] == [
-        (None, day[:7]) for day in DAYS
-    ]
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<li>{y}年{m}月 {title}</li>",
+        '<li><a href="/a">{y}.{m:02} {title}{title}</a></li>',
+        "<dt>{y}/{m:02}</dt><dd>{title}</dd>",
+        "<h3>{y}年{m}月</h3><p>{text}</p>",
+        "<p>{title}（平成{h}年{m}月）</p>",
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_entries_dated_by_month(entry, step):
+    articles = estimate(page(repeated(entry, ENTRIES[::step]), "お知らせ"), URL).articles
+    assert [article[1:3] for article in articles] == [(None, day[:7]) for day in DAYS[::step]]
+
+
+def test_days_and_months_in_one_list():
+    rows = repeated("<tr><td>{y}年{m}月{d}日<td>{title}", ENTRIES[:2]) + repeated(
+        "<tr><td>{y}年{m}月<td>{title}", ENTRIES[2:]
+    )
+    assert periods(page(f"<table>{rows}</table>")) == [*DAYS[:2], "2019-01", "2018-12"]
+
+
+def test_items_that_are_sentences():
+    assert periods(page(repeated("<li>{y}年{m}月{d}日、{title}を公開しました。</li>"))) == DAYS
 
 
 def test_the_order_of_numbers_is_the_one_that_keeps_the_sequence():

@@ -6,6 +6,7 @@ from webdate_spark.dates.metadata import path_of
 from webdate_spark.page import Page
 
 _FRONT = r"/?(?:(?:index|default|top|home|main)(?:[_-]?\w{1,2})?\.\w+)?"
+_FRONT_NAME = re.compile(_FRONT, re.IGNORECASE)
 _HOME = re.compile(rf"(?:/~[^/]+)?(?:/(?:ja|jp|en))?{_FRONT}", re.IGNORECASE)
 _FOLDER = re.compile(rf"/[^/?]+(?<!\.htm)(?<!\.html)(?<!\.php)(?:/(?:ja|jp|en))?(?![^/]){_FRONT}", re.IGNORECASE)
 _INDEX = re.compile(
@@ -32,7 +33,8 @@ def is_top_folder(page: Page) -> bool:
 
 def last_name(page: Page) -> str:
     """The file's name, or the folder's for its front page."""
-    return re.sub(f"{_FRONT}$", "", _path(page)).rpartition("/")[2]
+    folder, _, name = _path(page).rpartition("/")
+    return folder.rpartition("/")[2] if _FRONT_NAME.fullmatch(name) else name
 
 
 def _path(page: Page) -> str:

@@ -86,8 +86,11 @@ class Run:
         enough = len(days) / 3 if self._stamps[0].mention.form == "md/" else 1
         if falls >= _IN_ORDER * (falls + rises) and (falls >= enough or self._is_named_a_list):
             return "list" if self._is_the_point_of_the_page(own) else None
-        if by_month or not self._fills_the_page or self._may_be_section_numbers():
+        if self._may_be_section_numbers():
             return None
+        if by_month or not self._fills_the_page:
+            in_place = self.share >= STANDS_OUT and self._holds_the_prose and not self._regions & _ASIDE
+            return "list" if in_place and not own and names_a_list(self._evidence) else None
         is_diary = self._prose_within >= len(days) > 3 and not falls and self._prose_above <= 1
         return "list" if is_diary or self._is_named_a_list else None
 
@@ -129,6 +132,8 @@ class Run:
         """Whether metadata or the address dates the page. A list's may say when it was set up, or name an entry."""
         if not is_metadata(candidate):
             return False
+        if is_index(self._page):
+            return not self._fills_the_page and not says("news", self._heading)
         if not self._fills_the_page or self._prose_above or self._regions & _ASIDE:
             return True
         page = self._page

@@ -38,11 +38,15 @@ def runs_in(sightings: list[Sighting]) -> list[list[Sighting]]:
 
 
 def _is_month_menu(run: list[Sighting]) -> bool:
-    return run[0].mention.form in _MONTH_FORMS and is_link(run[0])
+    """Links to a blog's archives, which say no more than the month and a count."""
+    first = run[0]
+    return (
+        first.mention.form in _MONTH_FORMS and is_link(first) and len(first.element.text.strip()) < len(first.words) + 8
+    )
 
 
 def is_link(sighting: Sighting) -> bool:
-    return "a" in [step.partition(".")[0] for step in sighting.slot.split("<")]
+    return "<a<" in (steps := f"<{sighting.slot}<") or "<a." in steps
 
 
 def stamps_of(evidence: Evidence, run: list[Sighting]) -> list[Sighting]:
@@ -61,7 +65,7 @@ def stamps_of(evidence: Evidence, run: list[Sighting]) -> list[Sighting]:
     # A list's newest entries may lack the year or say "2 days ago", but in running text another format is no stamp.
     if stamps[0].slot.partition("<")[0] in ("p", "body", "div", "pre"):
         stamps = [each for each in stamps if _format(each) == form or _is_short_for(each, form)]
-    elif form not in _MONTH_FORMS:
+    if form not in _MONTH_FORMS:
         stamps = [each for each in stamps if each.mention.form not in _MONTH_FORMS or _has_text(text, each)]
     strays = [each for each in alike if _is_stray(text, each, stamps[0]) and _stance(text, each) == stance]
     if not _has_year(stamps[len(stamps) // 2]):
@@ -80,18 +84,22 @@ def _has_year(sighting: Sighting) -> bool:
 
 
 def _is_short_for(sighting: Sighting, form: str) -> bool:
-    """Lists often write the year only where it changes."""
+    """Lists often write the year only where it changes, and leave out a day that is forgotten."""
     return {_format(sighting), form} in (
         {"cjk", "cjk-yearless"},
         {"era", "cjk-yearless"},
         {"cjk", "era"},
+        {"cjk", "cjk-month"},
+        {"ymd/", "ym"},
+        {"ymd.", "ym"},
         {"ymd/", "md/"},
     )
 
 
 def _has_text(text: str, sighting: Sighting) -> bool:
-    """A month on a line of its own is a heading."""
-    return len(text[sighting.end : sighting.end + 8].partition(SEPARATOR)[0]) > 3
+    """A month with no words before the next number is a heading."""
+    following = text[sighting.end : sighting.end + _REACH].replace(SEPARATOR, "").strip(_DECORATION)
+    return not following[:1].isdigit()
 
 
 def _below_year_headings(evidence: Evidence, stamps: list[Sighting]) -> Iterator[Sighting]:
@@ -117,7 +125,8 @@ def _stance(text: str, sighting: Sighting) -> str:
         return "opens"
     start, end = sighting.start, sighting.end
     if _SENTENCE_GOES_ON.match(text, end):
-        return ""
+        is_item = text[start - 1] == SEPARATOR and text[end] in "、に" and sighting.element.tag in ("li", "dd")
+        return "opens" if is_item else ""
     left = text[max(0, start - _REACH) : start].rpartition(SEPARATOR)[2].rpartition("\n")[2].strip(_DECORATION)
     if not left:
         return "opens"

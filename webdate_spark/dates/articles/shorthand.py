@@ -10,6 +10,7 @@ from webdate_spark.dates.grammar.mention import exists
 from webdate_spark.dates.sightings import Sighting
 from webdate_spark.page.flat import SEPARATOR
 
+_LONGEST_LABEL = 12
 _OPENS = rf"{SEPARATOR}[■□◆◇●○★☆▼・【\[]? ?"
 _DAY = re.compile(rf"{_OPENS}(?P<all>(?P<day>\d\d?) ?日 ?(?:[(（][月火水木金土日祝・曜]+[)）])?)(?![間目前後分中])")
 _NUMBERS = re.compile(
@@ -19,10 +20,19 @@ _NUMBERS = re.compile(
 
 def days_alone(evidence: Evidence) -> list[Sighting]:
     """Such as "3日(月)" under a heading that names the month."""
-    if not evidence.japanese:
-        return []
-    has_month = "月" in evidence.page.title or any(names_a_month(s) and not is_link(s) for s in evidence.sightings)
-    return _found(evidence, _DAY, "day") if has_month else []
+    if evidence.japanese and ("月" in evidence.page.title or any(_is_heading(evidence, s) for s in evidence.sightings)):
+        return _found(evidence, _DAY, "day")
+    return []
+
+
+def _is_heading(evidence: Evidence, sighting: Sighting) -> bool:
+    if not names_a_month(sighting):
+        return False
+    text, start, end = evidence.flat.text, sighting.start, sighting.end
+    is_alone = (
+        SEPARATOR in text[max(0, start - _LONGEST_LABEL) : start] and SEPARATOR in text[start : end + _LONGEST_LABEL]
+    )
+    return (is_alone or start < _LONGEST_LABEL) and not is_link(sighting)
 
 
 def bare_numbers(evidence: Evidence) -> list[Sighting]:

@@ -30,16 +30,13 @@ def split(evidence: Evidence, candidates: Sequence[Candidate]) -> Entries | None
     own = [each for each in candidates if each.margin > _OWN_MARGIN and len(each.period) == DAY_LENGTH]
     is_stated = any(map(is_metadata, own))
     runs = runs_in(evidence.sightings) if len(evidence.sightings) >= MIN_ENTRIES else []
-    if not is_stated:
-        runs += runs_in(days_alone(evidence))
+    if not is_stated and (days := days_alone(evidence)):
+        runs += runs_in(days)
     if not runs and not own and (is_index(evidence.page) or names_a_list(evidence)):
         runs = runs_in(bare_numbers(evidence))
     if not runs:
         return None
-    if is_index(evidence.page):
-        # Its metadata only repeats an entry's.
-        own = [each for each in own if not is_metadata(each)]
-    else:
+    if not is_index(evidence.page):
         runs = [dates for dates in runs if _deserves_a_look(evidence, dates, own, is_stated)]
     found: list[tuple[float, Kind, list[Sighting]]] = []
     for dates in runs:
