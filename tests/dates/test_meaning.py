@@ -11,9 +11,9 @@ from webdate_spark.errors import PageError
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_text("utf-8").splitlines()]
 PROSE = {
-    "ja": "<p>図書館の閲覧室を改装しました。新しい机と照明を入れ、窓際には電源のある席を設けています。どうぞご利用ください。</p>",
+    "ja": "<p>閲覧室に新しい机と照明を入れ、窓際には電源のある席を設けています。どうぞご利用ください。</p>",
     "en": "<p>The reading room has new desks and lamps, and the seats by the windows now have sockets for laptops.</p>",
-    "de": "<p>Der Lesesaal hat neue Tische und Lampen, und an den Fensterplätzen gibt es jetzt auch Steckdosen für alle.</p>",
+    "de": "<p>Der Lesesaal hat neue Tische und Lampen, und an den Fensterplätzen gibt es jetzt Steckdosen.</p>",
 }
 TITLES = {"ja": "閲覧室を改装しました", "en": "The reading room has reopened", "de": "Der Lesesaal ist wieder offen"}
 FETCHED = "2024-01-10T03:00:00Z"
@@ -54,7 +54,7 @@ def test_kinds_of_fault(case):
         "2021.03.09 (Tue)",
     ],
 )
-@pytest.mark.parametrize("frame", ["<p>{}</p>", "<p>掲載日：{}</p>", '<div align="right">{} 総務課</div>'])
+@pytest.mark.parametrize("frame", ["<p>{}</p>", "<p>掲載日：{}</p>", '<div align="right">{} 編集部</div>'])
 def test_a_date_under_the_headline(frame, written):
     assert dates(page(frame.format(written))) == ("2021-03-09", None)
 
@@ -67,6 +67,7 @@ def test_a_date_under_the_headline(frame, written):
         "2021年3月9日 公開　2022年4月1日 更新",
         "2021/03/09 更新: 2022/04/01",
         "2021年3月9日（2022年4月1日更新）",
+        "<time>2022.04.01</time><time>2021.03.09</time>",
         "初版 2021-03-09<br>改訂 2022-04-01",
     ],
 )

@@ -14,7 +14,8 @@ from webdate_spark.training.dates.written import written_pages
 def page(day):
     """The label is the second date, where the shipped model would take the first."""
     return (
-        f'<html lang="ja"><title>検査の記録</title><h1>検査の記録</h1><p class="date">{day - timedelta(9):%Y/%m/%d}</p>'
+        f'<html lang="ja"><title>検査の記録</title><h1>検査の記録</h1>'
+        f'<p class="date">{day - timedelta(9):%Y/%m/%d}</p>'
         f'<p>検査の結果は次のとおりです。</p><p>受付 <span class="ledger">{day:%Y/%m/%d}</span> に台帳へ</p><p>以上です。</p>'
     )
 

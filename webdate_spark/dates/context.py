@@ -31,8 +31,11 @@ class Surroundings:
         run, place, mention = self._runs[index], sighting.place, sighting.mention
         zone, position = self._position(index, sighting)
         for first, neighbour in ((index - 1, index - 1), (index, index + 1)):
-            if (cue := self._cues.get(neighbour)) and self._are_close(first):
-                position.append(f"cue={wording.cue} beside {cue}")
+            if neighbour in self._cues and self._are_close(first):
+                other, own = self._sightings[neighbour].mention.readings[:1], mention.readings[:1]
+                age = "earlier" if own < other else "later" if own > other else "same"
+                position.append(f"cue={wording.cue} beside {self._cues[neighbour]}")
+                position.append(f"cue={wording.cue} {age} than the one beside it repeated={len(run) > 2}")
         return [
             *wording.features,
             *position,

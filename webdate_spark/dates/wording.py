@@ -13,6 +13,7 @@ _LABEL_LENGTH = 24
 _TRIM = f" \t\r\n\u3000\xa0{SEPARATOR}:：|｜/-–—,，.()（）[]【】<>＜＞·•、"
 _MAIN_CUES = ("updated", "event", "published", "datetime", "as_of", "comment", "today")
 SENTENCE_GOES_ON = re.compile(r"[ \u3000]?(?:[にのはをでとも、]|から|まで|より|以[降前後]|付)")
+_UNTIL_A_TIME = re.compile(r"\s?[-–]\s?\d\d?:\d\d")
 _RANGE = ("~", "〜", "～", "-", "–", "－", "to", "bis")
 # Version control stamps each change.
 _REVISION_STAMP = re.compile(r"\$(?:Date|Id|Header|LastChangedDate)\b")
@@ -74,7 +75,7 @@ def wording_of(text: str, sightings: list[Sighting], index: int, headline_end: i
         features.append(f"after {kind} own={right_length > 0}")
     if right_length and SENTENCE_GOES_ON.match(own_right):
         features.append("sentence goes on")
-    if in_range or own_right.lstrip()[:1] in ("~", "〜", "～"):
+    if in_range or own_right.lstrip()[:1] in ("~", "〜", "～") or _UNTIL_A_TIME.match(own_right):
         features.append("range")
     words = sighting.words
     if cue and not sighting.attribute:
