@@ -46,6 +46,8 @@ ROWS = [
     *(slashed("short.com", number, text) for number, text in enumerate(["03/04/21", "20/03/21", "14/02/21"])),
     *(slashed("fed.com", number, text) for number, text in enumerate(["03/04/2021", "05/06/2021"])),
     feed("https://fed.com/feed", {"/1": "2021-06-05"}),
+    page("https://zoned.com/2017/10/05/news", head=stamped("2017-10-06T03:00:00-07:00"), language="en"),
+    page("https://zoned.com/2017/10/05/utc", head=stamped("2017-10-06T03:00:00Z"), language="en"),
     page("https://feeds.jp/utc"),
     page("https://feeds.jp/shown", posted(date(2021, 3, 8))),
     page("https://feeds.jp/twice"),

@@ -27,7 +27,11 @@ class Ballot(NamedTuple):
     instant: datetime | None = None
 
 
+# Looking up an enum's member costs as much as making the ballot.
+_MODEL = Rank.MODEL
+
+
 def ballot_for(field: str, candidate: Candidate, weight: float, margin: float) -> Ballot:
-    return Ballot(
-        field, candidate.period, Rank.MODEL, weight, margin, candidate.source, candidate.evidence, candidate.instant
+    return Ballot._make(
+        (field, candidate.period, _MODEL, weight, margin, candidate.source, candidate.evidence, candidate.instant)
     )

@@ -26,3 +26,5 @@ class Candidate(NamedTuple):
     order: str = ""
     #: Shared by the readings of one ambiguous date; -1 where there is one reading.
     ambiguity: int = -1
+    #: The instant's seconds east of UTC, which Arrow would drop.
+    utc_offset: int = 0

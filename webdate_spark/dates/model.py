@@ -1,6 +1,7 @@
 """The default date model: a linear SVM for the publication date, and one for the update date."""
 
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from typing import Any
 
 from webdate_spark.dates.candidate import Candidate
@@ -43,7 +44,10 @@ class DefaultModel:
             margin, update_margin = self.margins(features, japanese)
             margin, update_margin = margin - no_publication, update_margin - no_update
             if margin > _LOWEST_KEPT_MARGIN or update_margin > -3:
-                scored.append(Candidate(period, source, words, slot, margin, update_margin, instant, order, ambiguity))
+                offset = int((instant.utcoffset() or timedelta()).total_seconds()) if instant else 0
+                scored.append(
+                    Candidate(period, source, words, slot, margin, update_margin, instant, order, ambiguity, offset)
+                )
         if len(scored) > _MAX_KEPT:
             scored = sorted(scored, key=lambda kept: -max(kept.margin, kept.modified_margin))[:_MAX_KEPT]
         return scored

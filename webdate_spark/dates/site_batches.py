@@ -1,7 +1,7 @@
 """Weighing for Arrow batches of pages, after the job has joined them to what their sites know."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from itertools import accumulate, chain, pairwise
 from math import log
 from typing import Any
@@ -24,7 +24,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 def weigh_batches(batches: Iterator[pa.RecordBatch], paper: bool) -> Iterator[pa.RecordBatch]:
     """From `page_id`, `candidates` and, with site evidence, `site`, `language`, `fetched_at`, `feed`, `lessons`."""
     for batch in batches:
-        candidates = _lists(batch["candidates"], Candidate)
+        candidates = _candidates(batch["candidates"])
         facts = _facts(batch, candidates) if "feed" in batch.schema.names else [SiteFacts()] * len(batch)
         ballots = [
             deciding(weigh(found, known, paper)) if found or known.feed else []
@@ -61,9 +61,9 @@ def _facts(batch: pa.RecordBatch, candidates: list[list[Candidate]]) -> list[Sit
     sites = batch["site"].to_pylist()
     # A site's lessons come with each of its pages, and are read once.
     rows = {site: row for row, site in enumerate(sites)}
-    taught = _lists(
-        batch["lessons"].take(pa.array(rows.values(), pa.int32())), lambda slot, *rest: (slot, Lesson(*rest))
-    )
+    column = batch["lessons"].take(pa.array(rows.values(), pa.int32()))
+    slots, *fields = map(_values, column.flatten().flatten())
+    taught = _as_lists(list(zip(slots, map(Lesson, *fields), strict=True)), column)
     by_site = {site: SiteFacts(None, dict(lessons)) for site, lessons in zip(rows, taught, strict=True)}
     facts = [by_site[site] for site in sites]
     listed = [row for row, is_listed in enumerate(batch["feed"].is_valid().to_pylist()) if is_listed]
@@ -76,9 +76,17 @@ def _facts(batch: pa.RecordBatch, candidates: list[list[Candidate]]) -> list[Sit
     return facts
 
 
-def _lists(column: pa.ListArray, make: Any) -> list[list[Any]]:
+def _candidates(column: pa.ListArray) -> list[list[Candidate]]:
     """Field by field, which is several times faster than `to_pylist` on structs."""
-    items = list(map(make, *map(_values, column.flatten().flatten())))
+    fields = dict(zip(Candidate._fields, map(_values, column.flatten().flatten()), strict=True))
+    fields["instant"] = [
+        instant.astimezone(timezone(timedelta(0, offset))) if offset else instant
+        for instant, offset in zip(fields["instant"], fields["utc_offset"], strict=True)
+    ]
+    return _as_lists(list(map(Candidate._make, zip(*fields.values(), strict=True))), column)
+
+
+def _as_lists(items: list[Any], column: pa.ListArray) -> list[list[Any]]:
     ends = accumulate((length or 0 for length in _values(column.value_lengths())), initial=0)
     return [items[start:end] for start, end in pairwise(ends)]
 

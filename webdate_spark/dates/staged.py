@@ -14,6 +14,7 @@ CANDIDATES = pa.list_(
             ("instant", pa.timestamp("us", "UTC")),
             ("order", pa.string()),
             ("ambiguity", pa.int32()),
+            ("utc_offset", pa.int32()),
         ]
     )
 )
