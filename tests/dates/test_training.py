@@ -16,7 +16,8 @@ def page(day):
     return (
         f'<html lang="ja"><title>検査の記録</title><h1>検査の記録</h1>'
         f'<p class="date">{day - timedelta(9):%Y/%m/%d}</p>'
-        f'<p>検査の結果は次のとおりです。</p><p>受付 <span class="ledger">{day:%Y/%m/%d}</span> に台帳へ</p><p>以上です。</p>'
+        f"<p>検査の結果は次のとおりです。</p>"
+        f'<p>受付 <span class="ledger">{day:%Y/%m/%d}</span> に台帳へ</p><p>以上です。</p>'
     )
 
 

@@ -6,6 +6,7 @@ from webdate_spark.dates.calendar import Resolved
 from webdate_spark.dates.evidence import Evidence
 from webdate_spark.dates.sightings import Sighting
 from webdate_spark.dates.wording import SENTENCE_GOES_ON, Wording, wording_of
+from webdate_spark.dates.zones import days_on_earth
 from webdate_spark.page.flat import SEPARATOR
 
 # Of a long run of dates in one slot, only the ends can be the page's own.
@@ -43,8 +44,7 @@ def runs_of(evidence: Evidence) -> list[list[int]]:
 
 def shortlist(evidence: Evidence, runs: list[list[int]]) -> list[Listed]:
     """Where metadata states the publication, a date far from the headline must repeat that day or have a label."""
-    stated = [readings[0].period for field, readings in evidence.stated if readings and field.role == "published"]
-    days = {(int(period[5:7]), int(period[8:])) for period in stated if period[8:]}
+    days = _published_days(evidence) if evidence.whole and evidence.sightings else set()
     layout, text = evidence.layout, evidence.flat.text
     listed = []
     for index in _ends_of_runs(evidence, runs):
@@ -63,6 +63,13 @@ def shortlist(evidence: Evidence, runs: list[list[int]]) -> list[Listed]:
         if readings := evidence.calendar.resolve(sighting.stamp or sighting.mention, shown=not sighting.attribute):
             listed.append((index, wording, readings))
     return listed
+
+
+def _published_days(evidence: Evidence) -> set[tuple[int, int]]:
+    """The month and day that the metadata states, as readers anywhere may have it."""
+    stamps = {readings[0] for field, readings in evidence.stated if readings and field.role == "published"}
+    periods = {stamp.period for stamp in stamps}.union(*[days_on_earth(s.instant) for s in stamps if s.instant])
+    return {(int(period[5:7]), int(period[8:])) for period in periods if period[8:]}
 
 
 def _ends_of_runs(evidence: Evidence, runs: list[list[int]]) -> list[int]:

@@ -9,8 +9,9 @@ from webdate_spark.errors import PageError
 from webdate_spark.page import Page
 from webdate_spark.page.tree import Element
 
-_ATTRIBUTES = ("datetime", "content", "data-date", "data-timestamp", "data-time", "title")
-_WITH_ATTRIBUTE = "[datetime],[content],[data-date],[data-timestamp],[data-time],abbr[title],span[title*='20']"
+_DATE_ATTRIBUTES = ("datetime", "content", "data-date", "data-datetime", "data-timestamp", "data-time", "ts")
+_ATTRIBUTES = (*_DATE_ATTRIBUTES, "title")
+_WITH_ATTRIBUTE = ",".join([*map("[{}]".format, _DATE_ATTRIBUTES), "abbr[title],time[title],span[title*='20']"])
 
 
 class Sighting:
