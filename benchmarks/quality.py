@@ -137,8 +137,9 @@ def group_site(folder: Path, pages: int) -> dict[str, float]:
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 cpu[child.pid] = sum(child.cpu_times()[:2])
-                kind = "java" if child.name() == "java" else "python"
-                memory[kind] = max(memory[kind], child.memory_info().rss)
+                # A child that the JVM has only just forked has another name, and the JVM's memory.
+                for kind in filter(child.name().startswith, memory):
+                    memory[kind] = max(memory[kind], child.memory_info().rss)
         return sum(cpu.values())
 
     def work() -> None:
