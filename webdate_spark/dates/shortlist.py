@@ -25,21 +25,23 @@ Listed = tuple[int, Wording, list[Resolved]]
 def runs_of(evidence: Evidence) -> list[list[int]]:
     """For each sighting, the indices of those in its slot that stand in their lines as it does."""
     by_slot: dict[tuple[str, str], list[int]] = {}
-    runs, text, previous_end = [], evidence.flat.text, -_LONGEST_LABEL
+    runs, text, previous_end = [], evidence.flat.text, -_LONGEST_LABEL - 1
     for index, sighting in enumerate(evidence.sightings):
-        start = sighting.start
-        if SENTENCE_GOES_ON.match(text, sighting.end):
-            standing = "in a sentence"
-        elif _LINE_BREAK.search(text, max(0, previous_end, start - _LONGEST_LABEL), start):
-            standing = "first"
-        elif 0 <= start - previous_end < _LONGEST_LABEL:
-            standing = "second"
-        else:
-            standing = "in a sentence" if start > _LONGEST_LABEL else "first"
-        runs.append(run := by_slot.setdefault((sighting.slot, standing), []))
+        runs.append(run := by_slot.setdefault((sighting.slot, _standing(text, sighting, previous_end)), []))
         run.append(index)
         previous_end = sighting.end
     return runs
+
+
+def _standing(text: str, sighting: Sighting, previous_end: int) -> str:
+    if SENTENCE_GOES_ON.match(text, sighting.end):
+        return "in a sentence"
+    start = sighting.start
+    if 0 <= start - previous_end < _LONGEST_LABEL:
+        gap = text[previous_end:start].strip()
+        return "first" if gap and _LINE_BREAK.search(text, previous_end, start) else "second"
+    opens_line = start <= _LONGEST_LABEL or _LINE_BREAK.search(text, start - _LONGEST_LABEL, start)
+    return "first" if opens_line else "in a sentence"
 
 
 def shortlist(evidence: Evidence, runs: list[list[int]]) -> list[Listed]:

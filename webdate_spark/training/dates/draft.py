@@ -74,8 +74,8 @@ class Draft:
             f"https://{self.site}{self.path}",
             self.site,
             f'<html lang="{self.language}"><head><title>{full_title}</title>{self.parts["head"]}</head><body>{body}',
-            self.published and self.published.isoformat(),
-            self.modified and self.modified.isoformat(),
+            self.published.isoformat() if self.published else None,
+            self.modified.isoformat() if self.modified else None,
             datetime.combine(self.today, time(3), UTC) if self.fetched else None,
             weight=WEIGHT,
         )

@@ -74,7 +74,8 @@ def _rows(
 ) -> Rows | None:
     indices: list[int] = []
     prior_margins: list[float] = []
-    ends, page, right, undated, kept = [0], [], [], [], []
+    kept: list[Example] = []
+    ends, page, right, undated = [0], [], [], []
     for example, label in zip(examples, labels, strict=True):
         options = [option for option in example.options if len(option.period) == DAY_LENGTH]
         shown = any(option.period == label and option.source == "text" for option in options)

@@ -25,7 +25,8 @@ def paper_tables(pages: Iterable[LabelledPage]) -> tuple[Table, Table]:
             fold: fit_paper([example for example in examples if fold_of(example.site) != fold], method)
             for fold in {fold_of(example.site) for example in examples}
         }
-        judged, answers = [], []
+        judged: list[tuple[bool, bool]] = []
+        answers = []
         for example in examples:
             model = models[fold_of(example.site)]
             judged += zip(
