@@ -39,7 +39,7 @@ def find_cues(part: str, text: str) -> list[str]:
     if not matches:
         return []
     counts: dict[str, int] = {}
-    for word in sorted({match[0] for match in matches}):
+    for word in {match[0] for match in matches}:
         for cue in cues_of[word]:
             counts[cue] = counts.get(cue, 0) + 1
     return [feature for cue, words in counts.items() for feature in _known_features(cue, part, words)]

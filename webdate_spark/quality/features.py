@@ -5,7 +5,7 @@ from math import log1p
 from webdate_spark.quality.cues import find_cues
 from webdate_spark.quality.reading import Reading
 
-_LONGEST_CHARACTERS = 500
+_LONGEST_CHARACTERS = 200
 _MANY_LINKS = 8
 
 

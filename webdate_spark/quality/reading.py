@@ -10,9 +10,9 @@ from webdate_spark.page.tree import Element
 _TAGS = ("a", "area", "img", "h1", "link", "base", "frame", "iframe", "pre", "ol", "table")
 _SPACE = b" \t\r\n\x1f\x0c"
 _SAMPLED = 12
-_SAMPLE_CHARACTERS = 120
-_HEAD_CHARACTERS = 300
-_FOOT_CHARACTERS = 500
+_SAMPLE_CHARACTERS = 100
+_HEAD_CHARACTERS = 200
+_FOOT_CHARACTERS = 300
 
 
 def text_size(text: str) -> int:

@@ -63,7 +63,7 @@ def signature(reading: Reading, max_links: int) -> dict[str, Any]:
     shape, series, others = _split_series(list(down)[:max_links])
     upward = [] if is_post else at_the_ends(links.up)
     upward = [link for link in upward if place.folder.startswith(link[0][: link[0].rfind("/")])]
-    terms = [] if is_post and not down else _frequent_terms(f"{title} {reading.sample[:240].lower()}")
+    terms = [] if is_post and not down else _frequent_terms(f"{title} {reading.sample[:200].lower()}")
     frames = [place.resolve((frame.attr("src") or "").strip()) for frame in reading.elements["frame"][:_UP_LINKS]]
     previous, following = neighbours(reading, key, is_post)
     return {
