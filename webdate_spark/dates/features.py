@@ -16,6 +16,8 @@ from webdate_spark.dates.words import words_of_name
 
 #: The feature of "no date" on a page that the text around its headline settles.
 SETTLED = "none settled"
+#: The feature of every metadata field that states an update.
+UPDATE_FIELD = "field updated"
 _STANDARD_NAMES = ("article:published_time", "datepublished", "dc.date.issued", "dcterms.issued", "og:image")
 
 

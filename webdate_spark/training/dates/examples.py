@@ -5,7 +5,7 @@ from datetime import datetime
 
 from webdate_spark.dates.candidate import DAY_LENGTH
 from webdate_spark.dates.evidence import Evidence
-from webdate_spark.dates.features import Option, options_of, page_features
+from webdate_spark.dates.features import UPDATE_FIELD, Option, options_of, page_features
 from webdate_spark.dates.glance import read_evidence
 from webdate_spark.dates.paper import Expression, expressions_of
 from webdate_spark.dates.words import cues_in
@@ -77,7 +77,7 @@ def update_label(example: Example) -> str | None:
     if example.modified != UNKNOWN:
         return example.modified
     days = [option for option in example.options if len(option.period) == DAY_LENGTH]
-    stated = {option.period for option in days if "field updated" in option.features}
+    stated = {option.period for option in days if UPDATE_FIELD in option.features}
     in_words = {option.period for option in days if "updated" in cues_in(option.evidence) and option.source == "text"}
     marked = any("near updated" in option.features for option in days)
     if len(stated) == 1:

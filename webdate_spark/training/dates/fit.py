@@ -9,7 +9,7 @@ from scipy import optimize, sparse
 from sklearn.svm import LinearSVC
 
 from webdate_spark.dates.candidate import DAY_LENGTH
-from webdate_spark.dates.features import Option
+from webdate_spark.dates.features import UPDATE_FIELD, Option
 from webdate_spark.dates.model import FIELDS, JAPANESE, DefaultModel
 from webdate_spark.dates.zones import days_on_earth
 from webdate_spark.training.dates.examples import UNKNOWN, Example, update_label
@@ -79,7 +79,10 @@ def _rows(
     for example, label in zip(examples, labels, strict=True):
         options = [option for option in example.options if len(option.period) == DAY_LENGTH]
         shown = any(option.period == label and option.source == "text" for option in options)
-        marks = [_matches(option, label, shown) for option in options] + [label is None]
+        # Many labels are in truth update dates, and would teach that an update alone is a publication.
+        barred = UPDATE_FIELD if field == "published" else None
+        marks = [_matches(option, label, shown) and barred not in option.features for option in options]
+        marks.append(label is None)
         if label == UNKNOWN or not options or not any(marks):
             continue
         for features in [*(option.features for option in options), example.undated]:

@@ -26,7 +26,7 @@ def written_pages(count: int = PAGES) -> Iterator[LabelledPage]:
         shares = {
             page.undated: 20, page.bare: 15, page.labelled: 11, page.both: 12, page.update_only: 13, page.history: 6,
             page.letter: 5, page.mail: 3, page.thread: 3, page.recent: 3, page.event: 6, page.chronicle: 4,
-            page.essay: 5, page.dated_address: 3, page.dated_title: 3, page.saved_only: 2, page.two_icons: 3,
+            page.essay: 5, page.dated_address: 3, page.dated_title: 3, page.saved_only: 2, page.two_icons: 5,
         }  # fmt: skip
         page.chance.choices(list(shares), list(shares.values()))[0]()
         yield page.finish()
