@@ -16,7 +16,7 @@ class TopicSettings:
     # Your own schemes: a name for the `schemes` column, and the model's folder.
     schemes: dict[str, FilePath] = field(default_factory=dict, hash=False)
     # A page whose title and text have fewer letters than this gets no subject.
-    min_letters: int = 30
+    min_letters: int = 40
 
     def __post_init__(self) -> None:
         for name in SHIPPED_SCHEMES:

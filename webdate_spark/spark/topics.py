@@ -1,7 +1,7 @@
 """Subject classification as stages of a Spark pipeline."""
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from typing import Any, Self
 
@@ -9,13 +9,15 @@ import pyarrow as pa
 from pyspark import StorageLevel, keyword_only
 from pyspark.ml import Estimator, Model
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable, MLReadable, MLWritable
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type
 
 from webdate_spark.errors import UsageError
 from webdate_spark.models.files import Folder
 from webdate_spark.settings import Config, Settings, load_settings
+from webdate_spark.spark.guard import sparing
+from webdate_spark.spark.session import needs_care
 from webdate_spark.spark.topic_files import ModelReader, ModelWriter
 from webdate_spark.spark.topic_params import FitParams, TransformParams, string_column
 from webdate_spark.store.schemas import CLASSIFIED
@@ -74,16 +76,20 @@ class TopicClassifierModel(Model, TransformParams, MLReadable["TopicClassifierMo
         fields = [f"scheme{number}" for number in range(len(names))]
 
         def classify(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
-            for batch in batches:
-                texts, *languages = (column.to_pylist() for column in batch.flatten())
-                rankings = rank(schemes.value, texts, languages[0] if languages else None, k, min_letters)
-                tops = [pa.array([ranking or None for ranking in found], _TOP) for found in rankings.values()]
+            work = partial(_rankings, schemes.value, k, min_letters)
+            items = (list(zip(*(column.to_pylist() for column in batch.flatten()), strict=True)) for batch in batches)
+            # On a task's second try, a text that ended the first gets nulls, and spares the rest.
+            for rows in sparing(work, items) if needs_care(retried=True) else map(work, items):
+                tops = [
+                    pa.array([(row and row[number]) or None for row in rows], _TOP) for number in range(len(fields))
+                ]
                 yield pa.StructArray.from_arrays(tops, fields)
 
         result = from_arrow_type(pa.struct([(field, _TOP) for field in fields]))
         # Spark would run a deterministic function a second time for a filter on its result.
-        ranked = dataset.withColumn(_RANKED, F.arrow_udf(classify, result).asNondeterministic()(F.struct(*inputs)))
-        columns = {}
+        function = F.arrow_udf(classify, result).asNondeterministic()  # type: ignore[call-overload]
+        ranked = dataset.withColumn(_RANKED, function(F.struct(*inputs)))
+        columns: dict[str, Column] = {}
         for name, field in zip(names, fields, strict=True):
             top = F.col(_RANKED)[field]
             columns |= {name: top[0]["label"], f"{name}_score": top[0]["score"], f"{name}_top": top}
@@ -133,6 +139,12 @@ class TopicClassifier(Estimator[TopicClassifierModel], FitParams, DefaultParamsR
             total = parts.treeAggregate(total, Tally.merge, Tally.merge)
         languages = self.getOrDefault(self.languages) if self.isSet(self.languages) else None
         return self._copyValues(TopicClassifierModel({_PREDICTION: total.scheme(languages)}))
+
+
+def _rankings(schemes: Mapping[str, Scheme], k: int, min_letters: int, items: list[Any]) -> list[Any]:
+    """For each text, alone or with its language, its ranking under each scheme."""
+    languages = [item[1] for item in items] if items and len(items[0]) > 1 else None
+    return list(zip(*rank(schemes, [item[0] for item in items], languages, k, min_letters).values(), strict=True))
 
 
 def add_topics(pages: DataFrame, settings: Settings) -> DataFrame:

@@ -1,6 +1,7 @@
 """Fit a softmax regression by AdaGrad. scikit-learn's solvers take an hour on a thousand classes; this, a minute."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,21 +11,38 @@ from webdate_spark.topics.keys import Array
 from webdate_spark.topics.linear import LinearScheme, softmax
 
 _BATCH = 128
+_LEAST_STEPS = 40
+_CENTROID_WEIGHT = 12
 _LEVELS = 127
 
 
+class Pace(NamedTuple):
+    rate: float
+    #: The larger it is, the later a term's steps shrink, as in plain gradient descent.
+    damping: float
+    dense_rate: float
+    #: The share of a text's terms hidden at each step, which spreads weight over all that speak for a class.
+    dropout: float
+    passes: int
+
+
+FOR_TITLES = Pace(rate=4, damping=1, dense_rate=1, dropout=0.1, passes=3)
+FOR_DOCUMENTS = Pace(rate=20, damping=10, dense_rate=0.3, dropout=0.3, passes=10)
+
+
 class Descent:
-    def __init__(self, features: Features, classes: int, rate=3.0, dense_rate=1.0, damping=0.1, dropout=0.3) -> None:
+    def __init__(self, features: Features, classes: int, pace: Pace) -> None:
+        self.pace = pace
         self.weights = np.zeros((features.terms.shape[1], classes), np.float32)
         self.dense_weights = np.zeros((features.dense.shape[1], classes), np.float32)
-        self._squares = np.full(len(self.weights), damping, np.float32)
-        self._dense_squares = np.full(self.dense_weights.shape, 1.0, np.float32)
+        self._squares = np.full(len(self.weights), pace.damping, np.float32)
+        self._dense_squares = np.ones_like(self.dense_weights)
         self._random = np.random.default_rng(0)
-        self.rate, self.dense_rate, self.dropout = rate, dense_rate, dropout
 
-    def run(self, features: Features, targets: sparse.csr_array, passes: int) -> None:
+    def run(self, features: Features, targets: sparse.csr_array) -> None:
         """`targets` is texts by classes; a row's sum is the text's weight. The steps shrink to nothing by the end."""
         size = len(features.dense)
+        passes = max(self.pace.passes, _LEAST_STEPS * _BATCH // max(size, _BATCH))
         for done in range(passes):
             order = self._random.permutation(size)
             shuffled, wanted = features.rows(order), targets[order]
@@ -32,23 +50,28 @@ class Descent:
                 batch = slice(start, start + _BATCH)
                 self._step(shuffled.rows(batch), wanted[batch].toarray(), 1 - (done + start / size) / passes)
 
-    def _step(self, features: Features, targets: Array, pace: float) -> None:
+    def _step(self, features: Features, targets: Array, left: float) -> None:
         terms, dense = features
         present, columns = np.unique(terms.indices, return_inverse=True)
-        # Hiding terms at random spreads the weight over all that speak for a class.
-        shown = self._random.random(terms.nnz, np.float32) >= self.dropout
-        values = terms.data * shown / np.float32(1 - self.dropout)
+        shown = self._random.random(terms.nnz, np.float32) >= self.pace.dropout
+        values = terms.data * shown / np.float32(1 - self.pace.dropout)
         terms = sparse.csr_array((values, columns, terms.indptr), shape=(len(dense), len(present)))
         weights = self.weights[present]
         errors = softmax(terms @ weights + dense @ self.dense_weights) * targets.sum(axis=1, keepdims=True) - targets
         gradient = terms.T @ errors
         self._squares[present] += np.einsum("ij,ij->i", gradient, gradient)
-        gradient *= (np.float32(self.rate * pace) / np.sqrt(self._squares[present]))[:, None]
+        gradient *= (np.float32(self.pace.rate * left) / np.sqrt(self._squares[present]))[:, None]
         weights -= gradient
         self.weights[present] = weights
         gradient = dense.T @ errors
         self._dense_squares += gradient**2
-        self.dense_weights -= self.dense_rate * pace * gradient / np.sqrt(self._dense_squares)
+        self.dense_weights -= self.pace.dense_rate * left * gradient / np.sqrt(self._dense_squares)
+
+    def add_centroids(self, features: Features, targets: sparse.csr_array) -> None:
+        """Add each class's mean text. Descent gives a word nothing where the rest of its only title sufficed."""
+        sums = sparse.coo_array(features.terms.T @ targets)
+        lengths = np.sqrt(np.bincount(sums.col, sums.data))
+        self.weights[sums.row, sums.col] += _CENTROID_WEIGHT * np.sqrt(sums.data) / lengths[sums.col]
 
     def scheme(
         self, labels: Sequence[str], languages: Sequence[str], vocabulary: Vocabulary, least: float

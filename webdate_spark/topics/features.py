@@ -25,6 +25,10 @@ class Features(NamedTuple):
     def rows(self, which: Array | slice) -> "Features":
         return Features(self.terms[which], self.dense[which])
 
+    def stacked(self, *below: "Features") -> "Features":
+        terms, dense = zip(self, *below, strict=True)
+        return Features(sparse.vstack(terms, "csr"), np.vstack(dense)) if below else self
+
 
 class Vocabulary:
     def __init__(self, dictionary: Dictionary, keys: Array, idf: Array) -> None:
@@ -44,10 +48,7 @@ class Vocabulary:
         return cls(dictionary, keys[kept], np.log((1 + len(texts)) / (1 + counts[kept])) + 1)
 
     def features(self, texts: Sequence[str]) -> Features:
-        parts = [self._features(batch) for batch in _batches(texts)]
-        if len(parts) == 1:
-            return parts[0]
-        return Features(sparse.vstack([part.terms for part in parts], "csr"), np.vstack([part.dense for part in parts]))
+        return Features.stacked(*map(self._features, _batches(texts)))
 
     def _features(self, texts: list[str]) -> Features:
         found, rows = self.dictionary.read(texts)

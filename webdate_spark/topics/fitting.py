@@ -12,7 +12,7 @@ from scipy import sparse
 
 from webdate_spark.errors import UsageError
 from webdate_spark.page.terms import words
-from webdate_spark.topics.descent import Descent
+from webdate_spark.topics.descent import FOR_DOCUMENTS, FOR_TITLES, Descent
 from webdate_spark.topics.features import MAX_CHARACTERS, Vocabulary
 from webdate_spark.topics.files import METHODS, shipped_scheme
 from webdate_spark.topics.frequency import FrequencyScheme
@@ -30,8 +30,7 @@ _LEAST_LANGUAGE_SHARE = 0.05
 _KEPT_OF_EACH_LABEL = 10
 _MAX_TERMS = 300_000
 _MAX_WEIGHTS = 250_000_000
-_PASSES = 6
-_LEAST_STEPS = 300
+_TITLE_TERMS = 100
 _LEAST_WEIGHT = 0.05
 
 #: A text and its label.
@@ -78,7 +77,8 @@ class Tally:
     def merge(self, other: "Tally") -> Self:
         self.labels.update(other.labels)
         if len(self.labels) > MAX_CLASSES:
-            raise UsageError(f"there are over {MAX_CLASSES:,} different labels; cut them to a smaller depth")
+            # `scheme` will refuse, on the driver; until then nothing more is kept.
+            return self
         self.languages.update(other.languages)
         self.pairs.update(other.pairs)
         self.blocks += other.blocks
@@ -103,9 +103,12 @@ class Tally:
         if len(labels) < 2:
             found = f"every text has the label {labels[0]!r}" if labels else "no row has both a text and a label"
             raise UsageError(f"a scheme needs two classes or more, but {found}")
+        if len(labels) > MAX_CLASSES:
+            raise UsageError(f"there are {len(labels):,} classes and the limit is {MAX_CLASSES:,}; use a smaller depth")
         if languages is None:
             least = _LEAST_LANGUAGE_SHARE * self.languages.total()
             languages = sorted(code for code, count in self.languages.items() if code and count >= least)
+        languages = [code.lower() for code in languages]
         if self.pairs:
             return FrequencyScheme.from_counts(labels, languages, self.pairs)
         if any(len(block.bigrams) for block in self.blocks):
@@ -132,8 +135,12 @@ def _fit_linear(examples: list[Example], labels: list[str], languages: Sequence[
     if not len(vocabulary.idf):
         raise UsageError("the texts hold no words")
     features = vocabulary.features(texts)
-    descent = Descent(features, len(labels))
-    descent.run(features, one_hot([label for _, label in examples], labels), _PASSES)
+    targets = one_hot([label for _, label in examples], labels)
+    are_titles = features.terms.nnz < _TITLE_TERMS * len(texts)
+    descent = Descent(features, len(labels), FOR_TITLES if are_titles else FOR_DOCUMENTS)
+    descent.run(features, targets)
+    if are_titles:
+        descent.add_centroids(features, targets)
     return descent.scheme(labels, languages, vocabulary, _LEAST_WEIGHT)
 
 

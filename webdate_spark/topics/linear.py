@@ -10,6 +10,8 @@ from webdate_spark.topics.features import Features, Vocabulary
 from webdate_spark.topics.keys import Array
 from webdate_spark.topics.scheme import Scheme, matrix_arrays, matrix_from
 
+_GATHERED_TEXTS = 16
+
 
 class LinearScheme(Scheme):
     """`weights` is terms by labels, in whole multiples of `step`; `dense_weights` is dense features by labels."""
@@ -35,7 +37,7 @@ class LinearScheme(Scheme):
         return self.probabilities(self.vocabulary.features(texts))
 
     def margins(self, features: Features) -> Array:
-        margins: Array = (features.terms @ self.weights).toarray() * np.float32(self.step)
+        margins: Array = _product(features.terms, self.weights) * np.float32(self.step)
         # In double precision, so that a text's scores do not depend on its batch.
         return margins + (features.dense.astype(np.float64) @ self.dense_weights).astype(np.float32)
 
@@ -56,6 +58,18 @@ class LinearScheme(Scheme):
         if weights.shape[0] != len(vocabulary.idf):
             raise ValueError("its weights do not fit its vocabulary")
         return cls(body["labels"], body["languages"], vocabulary, weights, body["step"], arrays["dense_weights"])
+
+
+def _product(terms: sparse.csr_array, weights: sparse.csr_array) -> Array:
+    """`terms @ weights`, dense. Gathering the rows and letting `toarray` sum them takes a third of SciPy's time."""
+    product = np.empty((terms.shape[0], weights.shape[1]), np.float32)
+    for first in range(0, len(product), _GATHERED_TEXTS):
+        bounds = terms.indptr[first : first + _GATHERED_TEXTS + 1]
+        rows = weights[terms.indices[bounds[0] : bounds[-1]]]
+        rows.data *= np.repeat(terms.data[bounds[0] : bounds[-1]], np.diff(rows.indptr))
+        part = product[first : first + _GATHERED_TEXTS]
+        sparse.csr_array((rows.data, rows.indices, rows.indptr[bounds - bounds[0]]), shape=part.shape).toarray(out=part)
+    return product
 
 
 def softmax(margins: Array) -> Array:

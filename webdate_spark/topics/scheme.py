@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class Scheme(ABC):
         order = np.lexsort((-values, texts))
         pairs = list(zip(map(self.labels.__getitem__, columns[order].tolist()), values[order].tolist(), strict=True))
         bounds = np.searchsorted(texts, np.arange(len(scores) + 1)).tolist()
-        return [pairs[start:end][:k] for start, end in zip(bounds, bounds[1:], strict=False)]
+        return [pairs[start:end][:k] for start, end in pairwise(bounds)]
 
 
 def matrix_arrays(matrix: sparse.csr_array) -> dict[str, Array]:

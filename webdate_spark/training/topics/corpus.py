@@ -8,6 +8,7 @@ from webdate_spark.page import Page
 from webdate_spark.topics import page_text
 from webdate_spark.training.tables import read_rows
 
+_FIRST_MODERN_YEAR = 1985
 _FIRST_TEST_YEAR = 2005
 _UNLABELLED_SETS = ("dates_ja", "sites_with_feeds", "page_groups")
 
@@ -19,6 +20,10 @@ class Title(NamedTuple):
     ndc: str
     kind: str
     year: int | None
+
+    @property
+    def is_modern(self) -> bool:
+        return (self.year or 0) >= _FIRST_MODERN_YEAR
 
     @property
     def is_test(self) -> bool:

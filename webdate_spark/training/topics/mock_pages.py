@@ -42,8 +42,10 @@ def mock_pages(subjects: Sequence[Subject], titles: Sequence[Title], pages: Sequ
             words = chance.choices(subject.words, k=chance.randint(3, 14))
             books = chance.choices(by_class[subject.ndc] or words, k=chance.randint(0, 3))
             yield page_of(words + books), subject.ndc, subject.category
-    modern = [title for title in titles if (title.year or 0) >= 1985]
-    for title in chance.sample(modern, min(_BOOK_PAGES, len(modern))):
+    modern = [title for title in titles if title.is_modern]
+    # The web has not a bookshop's share of novels.
+    odds = [len(by_class[title.ndc]) ** -0.7 for title in modern]
+    for title in chance.choices(modern, odds, k=_BOOK_PAGES):
         books = chance.choices(by_class[title.ndc], k=chance.randint(2, 6))
         yield page_of([title.text, *books]), title.ndc, category_of(title.ndc)
 

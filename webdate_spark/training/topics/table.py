@@ -103,7 +103,7 @@ class LabelTable:
 
     def _crawled(self, judge: Judge, wanted: dict[Any, list[str]]) -> Iterator[Example]:
         """The first capture of each URL that is no junk."""
-        causes = {}
+        causes: dict[Any, str | None] = {}
         for record in self._records() if wanted else ():
             if (key := normalize_url(record.url)) in wanted:
                 source = (record.body, record.url, record.fetched_at, record.status, record.content_type)
