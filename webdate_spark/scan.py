@@ -52,8 +52,11 @@ class _Models:
 
             self.judge = Judge(settings)
         if "topics" in settings.stages:
-            from webdate_spark.topics import needs_paper_text
+            from webdate_spark.topics import Subjects, needs_paper_text
 
+            known = [scheme.languages for scheme in Subjects(settings).schemes.values()]
+            # None if some scheme answers for any language.
+            self._topic_languages = frozenset().union(*known) if all(known) else None
             self._with_paper_text = needs_paper_text(settings.topics)
 
     def parse(self, record: Record) -> Page:
@@ -70,7 +73,8 @@ class _Models:
         if "topics" in self.settings.stages:
             from webdate_spark.topics import page_text
 
-            row["topic_text"] = page_text(page, self._with_paper_text)
+            is_known = self._topic_languages is None or page.language in self._topic_languages
+            row["topic_text"] = page_text(page, self._with_paper_text) if is_known else None
         return row
 
 

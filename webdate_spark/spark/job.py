@@ -72,7 +72,7 @@ class _Job:
 
     def run(self, paths: list[str], spark: SparkSession | str | None, redo: bool) -> Run:
         output, settings = self.output, self.settings
-        scanner = _load_models(settings)
+        scanner = Scanner(settings)
         listing = crawl.list_inputs(paths, settings, exclude=output.folder.uri)
         redone = [run for run in output.runs if redo and run["run_date"] == self.summary["run_date"]]
         remaining = [run for run in output.runs if run not in redone]
@@ -140,15 +140,6 @@ class _Job:
     def _say(self, line: str) -> None:
         if self.progress:
             print(line, file=sys.stderr, flush=True)
-
-
-def _load_models(settings: Settings) -> Scanner:
-    if "topics" in settings.stages:
-        from webdate_spark.topics import Subjects
-
-        # It is used after the scan; a wrong folder should not take that long to show.
-        Subjects(settings)
-    return Scanner(settings)
 
 
 def _totals(chunks: list[Chunk]) -> Counter[str]:
