@@ -20,6 +20,11 @@ def test_the_http_charset_is_a_hint():
     assert Page("<p>①髙橋".encode("cp932"), content_type="text/html; charset=Shift_JIS").text == "①髙橋"
 
 
+def test_a_label_left_over_from_another_charset_does_not_garble_utf_8():
+    body = '<meta charset="iso-8859-1"><p>9. März'.encode()
+    assert Page(body, content_type="text/html; charset=ISO-8859-1").text == "9. März"
+
+
 @pytest.mark.parametrize(
     ("html", "language"),
     [

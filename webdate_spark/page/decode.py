@@ -25,4 +25,6 @@ def decode(body: bytes | str, content_type: str | None = None) -> str:
     if isinstance(body, str):
         return body
     hints = _CHARSET.findall((content_type or "").lower())
+    # Text that is valid UTF-8 is UTF-8, whatever it was labelled; but ISO-2022-JP is all ASCII.
+    hints = hints if body.isascii() else ["utf-8", *hints]
     return _Decoder(body, is_html=True, user_encodings=hints).unicode_markup or ""
