@@ -114,7 +114,7 @@ class PageAnalyzer(Transformer, HasOutputCol, DefaultParamsReadable, DefaultPara
                     yield to_struct(rows, _RESULT)
 
         # Spark would run a deterministic function a second time for a filter on its result.
-        function = F.arrow_udf(analyze, from_arrow_type(_RESULT)).asNondeterministic()
+        function = F.arrow_udf(analyze, from_arrow_type(_RESULT)).asNondeterministic()  # type: ignore[call-overload]
         return dataset.withColumn(self.getOutputCol(), function(page))
 
 

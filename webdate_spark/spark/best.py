@@ -28,7 +28,7 @@ def best_pages(spark: SparkSession, output: str | os.PathLike[str], config: Conf
     answered = F.coalesce(F.col("status").between(200, 299), F.lit(True))
     preference = F.struct(answered, F.isnull("junk"), seen, "run_date", "page_id")
     # A page without an address stands alone.
-    url_key = F.coalesce(F.arrow_udf(_url_keys, "string")("url"), "page_id")
+    url_key = F.coalesce(F.arrow_udf(_url_keys, "string")("url"), "page_id")  # type: ignore[call-overload]
     best = (
         pages.groupBy(url_key.alias("url_key"))
         .agg(F.max_by(F.struct(*columns), preference).alias("best"), F.min(seen).alias("first_seen"))

@@ -54,7 +54,7 @@ def run_job(
     try:
         job = _Job(Output(os.fspath(output)), load_settings(settings), run_date or date.today(), progress)
         with job.output.locked():
-            return job.run(list(map(os.fspath, paths)), spark, redo)
+            return job.run([os.fspath(path) for path in paths], spark, redo)
     except (OSError, Py4JError, PySparkException) as error:
         lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("\t")]
         raise JobFailed("\n".join(list(dict.fromkeys(lines))[:_CAUSE_LINES])) from error

@@ -52,7 +52,7 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
         options = f"-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
         for name, value in {**_LAUNCH_DEFAULTS, "spark.driver.extraJavaOptions": options}.items():
             settings.setIfMissing(name, value)
-    master = master or settings.get("spark.master") or "local[*]"
+    master = master or settings.get("spark.master", "local[*]")
     if local := _LOCAL_WITHOUT_RETRIES.fullmatch(master):
         master = f"local[{local[1] or 1},3]"
     defaults = dict(_DEFAULTS)
