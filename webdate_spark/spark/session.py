@@ -52,7 +52,7 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
         options = f"-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
         for name, value in {**_LAUNCH_DEFAULTS, "spark.driver.extraJavaOptions": options}.items():
             settings.setIfMissing(name, value)
-    master = master or settings.get("spark.master", "local[*]")
+    master = master or settings.get("spark.master") or "local[*]"
     if local := _LOCAL_WITHOUT_RETRIES.fullmatch(master):
         master = f"local[{local[1] or 1},3]"
     defaults = dict(_DEFAULTS)
@@ -71,10 +71,10 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
 
 
 def retries_tasks(spark: SparkSession) -> bool:
-    context = spark.sparkContext
-    if context.master.startswith("local") and not context.master.startswith("local-cluster"):
-        return not _LOCAL_WITHOUT_RETRIES.fullmatch(context.master)
-    return context.getConf().get("spark.task.maxFailures") != "1"
+    master = str(spark.sparkContext.master)
+    if master.startswith("local") and not master.startswith("local-cluster"):
+        return not _LOCAL_WITHOUT_RETRIES.fullmatch(master)
+    return spark.sparkContext.getConf().get("spark.task.maxFailures") != "1"
 
 
 def needs_care(retried: bool) -> bool:

@@ -7,7 +7,7 @@ _LEAST_PARTITION_BYTES = 1 << 20
 # Up to this, one task could take all rows, so planning each stage anew for skew costs more than it can save.
 _FIXED_PLAN_BYTES = 512 << 20
 # Up to this, compiling the plan costs more than it saves.
-_INTERPRETED_BYTES = 32 << 20
+_INTERPRETED_BYTES = 12 << 20
 
 _ALWAYS = {
     "spark.sql.session.timeZone": "UTC",

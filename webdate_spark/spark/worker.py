@@ -1,5 +1,6 @@
 """What a task does with its files or rows, under the guard."""
 
+import gc
 from collections.abc import Iterator
 from functools import partial
 from typing import Self
@@ -13,6 +14,7 @@ from webdate_spark.store.staged import as_crawled, page_id
 
 # Storage may be slow through no fault of the file.
 _LEAST_READ_SECONDS = 600
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class Worker:
@@ -29,9 +31,13 @@ class Worker:
             self._scan, self._read = Isolated(self._scan), Isolated(self._read)
 
     def __enter__(self) -> Self:
+        # Pages make many short-lived objects and few cycles.
+        self._collection = gc.get_threshold()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return self
 
     def __exit__(self, *_: object) -> None:
+        gc.set_threshold(*self._collection)
         for producer in (self._scan, self._read):
             if isinstance(producer, Isolated):
                 producer.close()
