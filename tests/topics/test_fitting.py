@@ -8,7 +8,7 @@ from topics.samples import BASEBALL, COOKING, ENGLISH, EXAMPLES, METHODS, page
 
 from webdate_spark import analyze, classify
 from webdate_spark.errors import UsageError
-from webdate_spark.topics import fitting
+from webdate_spark.topics import fitting, svm
 from webdate_spark.topics.files import load_scheme, save_scheme
 from webdate_spark.topics.fitting import Tally, fit
 
@@ -32,6 +32,16 @@ def test_a_scheme_learns_and_survives_saving(method, tmp_path):
 def test_format_1_scores_as_it_did(method, score):
     [[best, second]] = load_scheme(FORMAT_1 / method).rank([f"ＭＬＢの投手\n{BASEBALL}"], 2)
     assert (best[0], second[1]) == ("スポーツ/野球", pytest.approx(score, rel=1e-3))
+
+
+@pytest.mark.parametrize("max_work", [0, svm.MAX_WORK], ids=["descent", "svm"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_documents_are_learnt_by_either_solver(max_work, classes, monkeypatch):
+    monkeypatch.setattr(svm, "MAX_WORK", max_work)
+    monkeypatch.setattr(fitting, "_TITLE_TERMS", 0)
+    examples = [(text, label.partition("/")[0]) for text, label in EXAMPLES] + [("株価と金利", "経済")] * (classes - 2)
+    [[first], [second]] = fit(examples).rank([BASEBALL, COOKING], 1)
+    assert (first[0], second[0]) == ("スポーツ", "料理") and min(first[1], second[1]) > 0.6
 
 
 def test_the_papers_methods_read_the_whole_page(tmp_path):

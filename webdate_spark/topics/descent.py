@@ -1,19 +1,17 @@
 """Fit a softmax regression by AdaGrad. scikit-learn's solvers take an hour on a thousand classes; this, a minute."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from webdate_spark.topics.features import Features, Vocabulary
+from webdate_spark.topics.features import Features
 from webdate_spark.topics.keys import Array
-from webdate_spark.topics.linear import LinearScheme, softmax
+from webdate_spark.topics.linear import softmax
 
 _BATCH = 128
 _LEAST_STEPS = 40
 _CENTROID_WEIGHT = 12
-_LEVELS = 127
 
 
 class Pace(NamedTuple):
@@ -72,14 +70,3 @@ class Descent:
         sums = sparse.coo_array(features.terms.T @ targets)
         lengths = np.sqrt(np.bincount(sums.col, sums.data))
         self.weights[sums.row, sums.col] += _CENTROID_WEIGHT * np.sqrt(sums.data) / lengths[sums.col]
-
-    def scheme(
-        self, labels: Sequence[str], languages: Sequence[str], vocabulary: Vocabulary, least: float
-    ) -> LinearScheme:
-        """The model without the weights nearer to 0 than `least`."""
-        step = max(float(self.weights.max()), -float(self.weights.min()), 1e-6) / _LEVELS
-        blocks = [
-            sparse.csr_array(np.where(np.abs(block) >= least, np.rint(block / step), 0))
-            for block in np.array_split(self.weights, 1 + self.weights.size // 2**22)
-        ]
-        return LinearScheme(labels, languages, vocabulary, sparse.vstack(blocks, "csr"), step, self.dense_weights)

@@ -12,11 +12,13 @@ from scipy import sparse
 
 from webdate_spark.errors import UsageError
 from webdate_spark.page.terms import words
+from webdate_spark.topics import svm
 from webdate_spark.topics.descent import FOR_DOCUMENTS, FOR_TITLES, Descent
-from webdate_spark.topics.features import MAX_CHARACTERS, Vocabulary
+from webdate_spark.topics.features import MAX_CHARACTERS, Features, Vocabulary
 from webdate_spark.topics.files import METHODS, shipped_scheme
 from webdate_spark.topics.frequency import FrequencyScheme
-from webdate_spark.topics.linear import LinearScheme
+from webdate_spark.topics.keys import Array
+from webdate_spark.topics.linear import LinearScheme, pruned
 from webdate_spark.topics.retrieval import Block, RetrievalScheme, count_block
 from webdate_spark.topics.scheme import Scheme
 from webdate_spark.topics.text import language_of, main_part, paper_part
@@ -135,13 +137,20 @@ def _fit_linear(examples: list[Example], labels: list[str], languages: Sequence[
     if not len(vocabulary.idf):
         raise UsageError("the texts hold no words")
     features = vocabulary.features(texts)
-    targets = one_hot([label for _, label in examples], labels)
-    are_titles = features.terms.nnz < _TITLE_TERMS * len(texts)
-    descent = Descent(features, len(labels), FOR_TITLES if are_titles else FOR_DOCUMENTS)
+    weights, dense_weights = _weights(features, [label for _, label in examples], labels)
+    return LinearScheme(labels, languages, vocabulary, *pruned(weights, _LEAST_WEIGHT), dense_weights)
+
+
+def _weights(features: Features, labels: list[str], classes: list[str]) -> tuple[Array, Array]:
+    are_titles = features.terms.nnz < _TITLE_TERMS * len(labels)
+    if not are_titles and len(classes) * (features.terms.nnz + features.dense.size) <= svm.MAX_WORK:
+        return svm.fit_svm(features, labels)
+    targets = one_hot(labels, classes)
+    descent = Descent(features, len(classes), FOR_TITLES if are_titles else FOR_DOCUMENTS)
     descent.run(features, targets)
     if are_titles:
         descent.add_centroids(features, targets)
-    return descent.scheme(labels, languages, vocabulary, _LEAST_WEIGHT)
+    return descent.weights, descent.dense_weights
 
 
 def _encodable(text: str) -> str:

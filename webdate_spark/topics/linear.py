@@ -1,4 +1,4 @@
-"""The default method: a pruned softmax regression."""
+"""The default method: a pruned linear model, whose margins a softmax turns into scores."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
@@ -11,6 +11,7 @@ from webdate_spark.topics.keys import Array
 from webdate_spark.topics.scheme import Scheme, matrix_arrays, matrix_from
 
 _GATHERED_TEXTS = 16
+_LEVELS = 127
 
 
 class LinearScheme(Scheme):
@@ -58,6 +59,16 @@ class LinearScheme(Scheme):
         if weights.shape[0] != len(vocabulary.idf):
             raise ValueError("its weights do not fit its vocabulary")
         return cls(body["labels"], body["languages"], vocabulary, weights, body["step"], arrays["dense_weights"])
+
+
+def pruned(weights: Array, least: float) -> tuple[sparse.csr_array, float]:
+    """The weights that are at least `least` from 0, as whole steps that fit a byte; and the step."""
+    step = max(float(weights.max()), -float(weights.min()), 1e-6) / _LEVELS
+    blocks = [
+        sparse.csr_array(np.where(np.abs(block) >= least, np.rint(block / step), 0))
+        for block in np.array_split(weights, 1 + weights.size // 2**22)
+    ]
+    return sparse.vstack(blocks, "csr"), step
 
 
 def _product(terms: sparse.csr_array, weights: sparse.csr_array) -> Array:

@@ -15,7 +15,7 @@ from webdate_spark.topics.features import Vocabulary
 from webdate_spark.topics.files import save_scheme, shipped_scheme
 from webdate_spark.topics.fitting import one_hot
 from webdate_spark.topics.keys import Array
-from webdate_spark.topics.linear import LinearScheme
+from webdate_spark.topics.linear import LinearScheme, pruned
 from webdate_spark.training.folds import UNREAD_FOLD, fold_of
 from webdate_spark.training.topics import corpus as sets
 from webdate_spark.training.topics.corpus import WebPage
@@ -79,7 +79,8 @@ class Groundwork:
                 sparse.vstack([sparse.csr_array(_shares(pages, name, classes)[repeated]), targets[rehearsed]], "csr"),
             )
         descent.add_centroids(self._features.rows(self._short), targets[self._short])
-        return descent.scheme(classes, ["ja"], self.vocabulary, _LEAST_WEIGHT)
+        weights, step = pruned(descent.weights, _LEAST_WEIGHT)
+        return LinearScheme(classes, ["ja"], self.vocabulary, weights, step, descent.dense_weights)
 
 
 def rebuild(corpus: Path, parent: Path, vectors: Path | None = None) -> None:
