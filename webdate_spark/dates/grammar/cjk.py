@@ -32,6 +32,8 @@ _YEAR_BEFORE = re.compile(
 )
 _MONTH_BEFORE = re.compile(rf"{_NUMERAL}{{1,3}}(?=\s{{0,3}}\Z)")
 _DAY_AFTER = re.compile(rf"\s{{0,4}}({_NUMERAL}{{1,3}})\s{{0,3}}(?:[日일号]|(?=[(（][月火水木金土日]))")
+_WESTERN_YEAR_AFTER = re.compile(r",? (?:(?P<day>\d\d?)(?:st|nd|rd|th|日)?, ?)?(?P<year>[12]\d{3})(?![\d年./-])")
+_WESTERN_DAY_BEFORE = re.compile(r"(?<!\d)(\d\d?) \Z")
 _MONTH_SIGNS = {sign: re.compile(sign) for sign in "月월"}
 _YEAR_REACH = 26
 
@@ -59,6 +61,8 @@ def _date_around(text: str, sign: int) -> Mention | None:
     if not month_match:
         return None
     start, month = month_match.start(), _number(month_match[0])
+    if mention := _in_western_order(text, start, sign, month):
+        return mention
     day_match = _DAY_AFTER.match(text, sign + 1)
     day = _number(day_match[1]) if day_match else 0
     year, form = 0, "cjk"
@@ -74,6 +78,22 @@ def _date_around(text: str, sign: int) -> Mention | None:
         return Mention(start, sign + 1, "cjk-month", (Reading(year, month, 0),))
     end, clock = read_tail(text, day_match.end())
     return Mention(start, end, form if year else "cjk-yearless", (Reading(year, month, day),), clock)
+
+
+def _in_western_order(text: str, start: int, sign: int, month: int) -> Mention | None:
+    """Software translates the month's name and keeps its pattern: "3月 9, 2021" and "9 3月 2021"."""
+    after = _WESTERN_YEAR_AFTER.match(text, sign + 1)
+    before = after and not after["day"] and _WESTERN_DAY_BEFORE.search(text, max(0, start - 4), start)
+    if (
+        not after
+        or not (day := int(before[1] if before else after["day"] or 0))
+        or not exists(int(after["year"]), month, day)
+    ):
+        return None
+    end, clock = read_tail(text, after.end())
+    return Mention(
+        before.start() if before else start, end, "cjk-western", (Reading(int(after["year"]), month, day),), clock
+    )
 
 
 def _number(numerals: str) -> int:

@@ -38,7 +38,7 @@ _DATE = re.compile(
     rf"|{AGO})"
 )
 # Matched against the text before a number, reversed.
-_WORD_BEFORE = re.compile(r"(?:\sl?ed\s|[\s,/-]{0,60}+\.?)([^\s\d,./()|:;\-–—•·\[]{3,14})")
+_WORD_BEFORE = re.compile(r"(?:\sl?ed\s|[\s,/-]{0,60}+\.?)([^\s\d,./()|:;\-–—•·\[\u3000-\u9fff\uff00-\uffef]{3,14})")
 _ERA_BEFORE = re.compile(rf"({ERA})[\s.]?\Z")
 _NOT_A_DATE_BEFORE = re.compile(
     r"(?:\b(?:v|ver|version|rev|build|tel|fax|phone|isbn|no|id|§)|バージョン|電話|番号|内線|[#№$¥￥€£〒])[\s.:：]{0,3}\Z",

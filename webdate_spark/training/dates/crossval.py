@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from webdate_spark.dates.features import SETTLED
@@ -15,6 +16,7 @@ from webdate_spark.training.dates.derived import derived_pages
 from webdate_spark.training.dates.examples import Example, LabelledPage, example_of, has_its_day
 from webdate_spark.training.dates.fit import fit_default
 from webdate_spark.training.dates.fit_paper import fit_paper
+from webdate_spark.training.dates.specimens import specimen_pages
 from webdate_spark.training.dates.written import written_pages
 from webdate_spark.training.folds import FOLDS, fold_of
 
@@ -38,7 +40,7 @@ class TrainingSet:
             raise UsageError("there are no labelled pages to learn from")
         if not paper and not any(map(has_its_day, self.examples)):
             raise UsageError("no labelled page has a date to learn from: none of the labelled days is on its page")
-        self._written = [] if paper else list(map(example_of, written_pages()))
+        self._written = [] if paper else list(map(example_of, chain(written_pages(), specimen_pages())))
         shipped = load_date_model(DateSettings()) if adjust else None
         self._prior = shipped if isinstance(shipped, DefaultModel) else None
 

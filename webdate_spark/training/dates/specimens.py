@@ -6,7 +6,7 @@ from pathlib import Path
 
 from webdate_spark.training.dates.examples import LabelledPage
 
-WEIGHT = 2.0
+WEIGHT = 4.0
 
 
 def specimen_pages() -> Iterator[LabelledPage]:
