@@ -77,12 +77,13 @@ def test_the_sample_is_capped_keeps_rare_labels_and_ignores_order(monkeypatch):
     monkeypatch.setattr(fitting, "_PART_TEXTS", 50)
     examples = [(f"試合 {number}", "common") for number in range(400)] + [("醤油", "rare")]
     samples = []
-    for seed in (1, 2):
-        random.Random(seed).shuffle(examples)
+    thinned = list(fitting.near_sample(examples, {"common": 400, "rare": 1}, 20))
+    assert len(thinned) < 200
+    for given in (examples, random.Random(1).sample(examples, len(examples)), thinned):
         tally = Tally("linear", max_texts=20)
-        scheme = reduce(Tally.merge, tally.parts(examples), tally).scheme()
+        scheme = reduce(Tally.merge, tally.parts(given), tally).scheme()
         samples.append(tally.sample)
-    assert samples[0] == samples[1] and len(samples[0]) <= 21
+    assert samples[0] == samples[1] == samples[2] and len(samples[0]) <= 21
     assert scheme.rank(["醤油"], 1)[0][0][0] == "rare"
 
 

@@ -22,9 +22,10 @@ from webdate_spark.spark.topic_files import ModelReader, ModelWriter
 from webdate_spark.spark.topic_params import FitParams, TransformParams, string_column
 from webdate_spark.store.schemas import CLASSIFIED
 from webdate_spark.topics.files import load_scheme, save_scheme
-from webdate_spark.topics.fitting import Tally
+from webdate_spark.topics.fitting import Tally, complete, near_sample
+from webdate_spark.topics.frequency import FrequencyScheme
 from webdate_spark.topics.labels import cut
-from webdate_spark.topics.retrieval import RetrievalScheme
+from webdate_spark.topics.linear import LinearScheme
 from webdate_spark.topics.scheme import Scheme
 from webdate_spark.topics.subjects import folders, rank
 
@@ -125,18 +126,20 @@ class TopicClassifier(Estimator[TopicClassifierModel], FitParams, DefaultParamsR
         depth, separator = self.getOrDefault(self.depth), self.getOrDefault(self.separator)
         total = Tally(method, max_texts)
         rows = dataset.select(string_column(dataset, self.getTextCol()), string_column(dataset, self.getLabelCol()))
-        parts = rows.rdd.mapPartitions(
-            lambda found: Tally(method, max_texts).parts((text, cut(label, depth, separator)) for text, label in found)
-        )
-        if method == RetrievalScheme.method:
-            # The index may be larger than a job's results are allowed to be, so it is fetched part by part.
+        examples = rows.rdd.map(lambda row: (row[0], cut(row[1], depth, separator))).mapPartitions(complete)
+        if method == LinearScheme.method:
+            sizes = examples.values().countByValue()
+            examples = examples.mapPartitions(partial(near_sample, sizes=sizes, max_texts=max_texts))
+        parts = examples.mapPartitions(Tally(method, max_texts).parts)
+        if method == FrequencyScheme.method:
+            total = parts.treeAggregate(total, Tally.merge, Tally.merge)
+        else:
+            # An index or a sample may be larger than a job's results are allowed to be, so it is fetched in pieces.
             parts.persist(StorageLevel.DISK_ONLY).count()
             try:
                 reduce(Tally.merge, parts.toLocalIterator(prefetchPartitions=True), total)
             finally:
                 parts.unpersist()
-        else:
-            total = parts.treeAggregate(total, Tally.merge, Tally.merge)
         languages = self.getOrDefault(self.languages) if self.isSet(self.languages) else None
         return self._copyValues(TopicClassifierModel({_PREDICTION: total.scheme(languages)}))
 

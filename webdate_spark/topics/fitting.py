@@ -1,7 +1,7 @@
 """Fit a scheme from parts that are counted apart and merged, in one process or on a cluster."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import islice
 from typing import Self
@@ -53,11 +53,11 @@ class Tally:
         self.languages: Counter[str | None] = Counter()
         self.pairs: Counter[tuple[str, str]] = Counter()
         self.blocks: list[Block] = []
-        self.sample: list[tuple[int, str, str]] = []
+        self.sample: list[tuple[float, str, str]] = []
 
     def parts(self, examples: Iterable[tuple[str | None, str | None]]) -> Iterator["Tally"]:
         """Tallies of a few examples each. Those without a text or a label are passed over."""
-        whole = ((_encodable(text), label) for text, label in examples if label and text and not text.isspace())
+        whole = complete(examples)
         while part := list(islice(whole, _PART_TEXTS)):
             yield Tally(self.method, self.max_texts)._count(part)
 
@@ -72,8 +72,7 @@ class Tally:
         elif self.method == RetrievalScheme.method:
             self.blocks.append(count_block(texts, labels))
         else:
-            heads = ((main_part(text[:MAX_CHARACTERS]), label) for text, label in examples)
-            self.sample = [(xxhash.xxh3_64_intdigest(text.encode()), text, label) for text, label in heads]
+            self.sample = [(_lot(text), _head(text), label) for text, label in examples]
         return self
 
     def merge(self, other: "Tally") -> Self:
@@ -90,7 +89,7 @@ class Tally:
         return self
 
     def _trim(self) -> None:
-        """Keeps the lowest hashes, and a few of every label: the same texts, however they were partitioned."""
+        """Keeps the lowest lots, and a few of every label: the same texts, however they were partitioned."""
         seen: Counter[str] = Counter()
         kept = []
         for place, entry in enumerate(sorted(self.sample)):
@@ -124,6 +123,20 @@ def fit(examples: Iterable[tuple[str | None, str | None]], method: str = LinearS
     return reduce(Tally.merge, tally.parts(examples), tally).scheme()
 
 
+def complete(examples: Iterable[tuple[str | None, str | None]]) -> Iterator[Example]:
+    """Those with a text and a label, without lone surrogates."""
+    whole = ((text, label) for text, label in examples if label and text and not text.isspace())
+    return ((text.encode(errors="replace").decode(), label) for text, label in whole)
+
+
+def near_sample(examples: Iterable[Example], sizes: Mapping[str, int], max_texts: int) -> Iterator[Example]:
+    """A little more than the default method's sample, from any part of examples with so many of each label."""
+    share = (1.1 * max_texts + 100) / max(sum(sizes.values()), 1)
+    for text, label in examples:
+        if _lot(text) < max(share, 4 * _KEPT_OF_EACH_LABEL / sizes.get(label, 1)):
+            yield text, label
+
+
 def one_hot(labels: Sequence[str], classes: Sequence[str]) -> sparse.csr_array:
     numbers = {label: number for number, label in enumerate(classes)}
     cells = (np.ones(len(labels), np.float32), [numbers[label] for label in labels], np.arange(len(labels) + 1))
@@ -153,5 +166,10 @@ def _weights(features: Features, labels: list[str], classes: list[str]) -> tuple
     return descent.weights, descent.dense_weights
 
 
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+def _head(text: str) -> str:
+    return main_part(text[:MAX_CHARACTERS])
+
+
+def _lot(text: str) -> float:
+    """From 0 to 1, by a hash."""
+    return xxhash.xxh3_64_intdigest(_head(text).encode()) / 2**64
