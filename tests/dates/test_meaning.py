@@ -67,7 +67,7 @@ def test_a_date_under_the_headline(frame, written):
         "2021年3月9日 公開　2022年4月1日 更新",
         "2021/03/09 更新: 2022/04/01",
         "2021年3月9日（2022年4月1日更新）",
-        "<time>2022.04.01</time><time>2021.03.09</time>",
+        "<time>2021.03.09</time><time>2022.04.01</time>",
         "初版 2021-03-09<br>改訂 2022-04-01",
     ],
 )
@@ -107,6 +107,10 @@ def test_an_update_alone_is_no_publication(html):
 )
 def test_dates_that_date_nothing(html):
     assert dates(html) == (None, None)
+
+
+def test_of_two_unlabelled_dates_side_by_side_the_earlier_is_the_publication():
+    assert dates(page("<p><time>2022.04.01</time><time>2021.03.09</time></p>"))[0] == "2021-03-09"
 
 
 def test_a_bare_utc_stamp_is_read_in_the_pages_zone():

@@ -103,8 +103,8 @@ def _label_of(element: Element) -> Label:
 
 @lru_cache(maxsize=20_000)
 def _label(tag: str, classes: str | None, identifier: str | None, itemprop: str | None) -> Label:
-    names = "" if tag == "body" else f"{classes or '':.{_MAX_NAME}} {identifier or '':.{_MAX_NAME}} {itemprop or ''}"
-    words = words_of_name(names[: 3 * _MAX_NAME])
+    names = "" if tag == "body" else " ".join(filter(None, (itemprop, identifier, classes)))
+    words = words_of_name(names[:_MAX_NAME])
     return Label(tag, _step(tag, classes), words, frozenset(chain(regions_of(tag), *map(regions_of, words))))
 
 

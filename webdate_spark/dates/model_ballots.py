@@ -11,6 +11,8 @@ from webdate_spark.models.linear import softmax
 # A visible date this plausible moves an instant to its own day.
 _SHOWN_MARGIN = -1.0
 _URL_MARGIN = 2.0
+# Below this, a candidate has under a thousandth of the weight of "no date".
+_LOWEST_MARGIN = -7.0
 
 
 def model_ballots(candidates: Sequence[Candidate]) -> list[Ballot]:
@@ -26,14 +28,20 @@ def model_ballots(candidates: Sequence[Candidate]) -> list[Ballot]:
 
 
 def _field_ballots(field: str, candidates: list[Candidate], margins: list[float]) -> list[Ballot]:
-    """One per candidate, then one for "no date"; their weights are probabilities."""
+    """One per plausible candidate, then one for "no date"; their weights are probabilities."""
     *weights, undated = softmax([*margins, 0.0])
-    ballots = [ballot_for(field, *scored) for scored in zip(candidates, weights, margins, strict=True)]
+    ballots = [
+        ballot_for(field, candidate, weight, margin)
+        for candidate, weight, margin in zip(candidates, weights, margins, strict=True)
+        if margin > _LOWEST_MARGIN
+    ]
     return [*_on_the_shown_day(ballots), Ballot(field, None, Rank.MODEL, undated, 0.0)]
 
 
 def _on_the_shown_day(ballots: list[Ballot]) -> list[Ballot]:
     """The day that readers see, in the text or else the URL, wins over an instant within a day of it."""
+    if len(set(map(attrgetter("period"), ballots))) < 2:
+        return ballots
     seen = [ballot for ballot in ballots if ballot.source == "text" and ballot.margin > _SHOWN_MARGIN]
     seen = seen or [ballot for ballot in ballots if ballot.source == "url" and ballot.margin > _URL_MARGIN]
     if not seen:

@@ -12,6 +12,8 @@ from webdate_spark.dates.candidate import DAY_LENGTH
 SUM_DIGITS = 6
 _CLEAR_LEAD = 10 ** (1 - SUM_DIGITS)
 _WEIGHT = attrgetter("weight")
+_RANK = attrgetter("rank")
+_MARGIN = attrgetter("margin")
 _RANK_AND_WEIGHT = attrgetter("rank", "weight")
 
 
@@ -68,14 +70,18 @@ def deciding(ballots: list[Ballot]) -> list[Ballot]:
 
 def _winner(piles: dict[str | None, list[Ballot]]) -> list[Ballot] | None:
     """The greatest by rank, sum and margin; then the earliest, with "no date" last."""
-    by_day = (piles[period] for period in sorted(piles, key=lambda period: period or "~"))
-    return max(
-        by_day, key=lambda pile: (max(b.rank for b in pile), _total(pile), max(b.margin for b in pile)), default=None
-    )
+    if len(piles) < 2:
+        return next(iter(piles.values()), None)
+    periods = [*sorted(filter(None, piles)), *([None] if None in piles else [])]
+    return max(map(piles.__getitem__, periods), key=_standing)
+
+
+def _standing(pile: list[Ballot]) -> tuple[int, float, float]:
+    return max(map(_RANK, pile)), _total(pile), max(map(_MARGIN, pile))
 
 
 def _total(pile: list[Ballot]) -> float:
-    return round(sum(ballot.weight for ballot in pile), SUM_DIGITS)
+    return round(sum(map(_WEIGHT, pile)), SUM_DIGITS)
 
 
 def _strength(ballot: Ballot) -> tuple[int, float, str, str]:

@@ -15,6 +15,9 @@ _UNSPACED_CUES = sorted((word for word in _KIND_OF_CUE if word[0] >= "\u3000"), 
 _WORD = re.compile("[a-zà-žа-яі\u0621-\u064a]+|©|" + "|".join(map(re.escape, _UNSPACED_CUES)))
 _REGION_STARTS = {region: tuple(starts) for region, starts in _LISTS["regions"].items()}
 _ANY_REGION_START = tuple(start for starts in _REGION_STARTS.values() for start in starts)
+_DATE_FIELD = re.compile(
+    "|".join(part for role, parts in _LISTS["fields"].items() if role != "other" for part in parts)
+)
 _NAME_WORD = re.compile("[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 
@@ -39,5 +42,6 @@ def regions_of(word: str) -> tuple[str, ...]:
 def role_of_field(name: str) -> str | None:
     """ "published", "created", "updated", "date" or "other"; None for a field that holds no date."""
     name = name.lower()
-    roles = [role for role, parts in _LISTS["fields"].items() if any(part in name for part in parts)]
-    return roles[0] if roles and roles != ["other"] else None
+    if not _DATE_FIELD.search(name):
+        return None
+    return next(role for role, parts in _LISTS["fields"].items() if any(map(name.__contains__, parts)))
