@@ -79,7 +79,7 @@ def test_spark_duckdb_and_pyarrow_read_the_tables_as_they_are(spark, night, tmp_
         table = pq.read_table(plain / name)
         assert table.schema.remove(len(schema)).equals(schema)
         assert spark.read.parquet(str(plain / name)).where(f"run_date = '{NIGHT}'").count() == table.num_rows
-        assert duckdb.sql(f"select count(*) from read_parquet('{plain / name}/**/*')").fetchone() == (table.num_rows,)
+        assert duckdb.sql(f"select count(*) from read_parquet('{plain / name}/**/*')").fetchall() == [(table.num_rows,)]
 
 
 def test_the_job_says_what_analyze_says_of_a_page_alone(night):
