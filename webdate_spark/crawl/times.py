@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from numbers import Number
 from typing import Any
 
@@ -50,7 +49,12 @@ def _read(value: Any) -> datetime:
     if parts := _YEAR_FIRST.fullmatch(text):
         year, month, day, hour, rest = parts.groups()
         text = f"{year}-{month:0>2}-{day:0>2}" + (f"T{hour:0>2}{rest.replace(' ', '')}" if hour else "")
-    return datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
+    if text[:4].isdigit():
+        return datetime.fromisoformat(text)
+    # Slow to import, and a first date should not wait for it.
+    from email.utils import parsedate_to_datetime
+
+    return parsedate_to_datetime(text)
 
 
 def _from_number(text: str) -> datetime:
