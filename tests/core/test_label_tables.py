@@ -17,6 +17,12 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, encoding, separat
     assert list(read_rows(path, "label", "text")) == ROWS
 
 
+def test_one_column_is_too_few(tmp_path):
+    (tmp_path / "labels.csv").write_text("label\n1\n")
+    with pytest.raises(UsageError, match="has only the column label"):
+        read_rows(tmp_path / "labels.csv", "label")
+
+
 def test_parquet(tmp_path):
     pq.write_table(pa.Table.from_pylist(ROWS).rename_columns(["Label", "text"]), tmp_path / "labels")
     assert list(read_rows(tmp_path / "labels", "label")) == ROWS

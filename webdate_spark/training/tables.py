@@ -40,6 +40,8 @@ def _column_names(cells: list[str]) -> list[str]:
 
 def _missing_column(path: Path, wanted: list[str], found: list[str]) -> UsageError:
     missing = ", ".join(name for name in wanted if name not in found)
+    if not missing:
+        return UsageError(f"{path} has only the column {', '.join(found)}; it needs a label and what is labelled")
     return UsageError(f"{path} has no column {missing}; its columns are {', '.join(found)[:300]}")
 
 
