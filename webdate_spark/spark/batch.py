@@ -57,7 +57,7 @@ def write_batch(spark: SparkSession, night: Night, chunks: Sequence[Chunk], coun
         folder, settings = night.output.folder, night.settings
         staged = read_files(spark, folder, [chunk.file for chunk in chunks], spark_schema(night.schema))
         state = read_state(folder, night.earlier, staged, _sites(chunks), night.run_date, settings.run.state_days)
-        results = site_stages(staged, state, settings, night.run_date)
+        results = site_stages(staged, state, settings, night.run_date, has_feeds=counts["feed_entries"] > 0)
         tables = assemble(staged, results, settings, _parts(spark, rows["pages"], settings, settings.with_text))
         sources = Observation()
         dated = (F.expr(f"count_if(published IS NOT NULL AND source = '{name}')").alias(name) for name in SOURCES)

@@ -19,12 +19,16 @@ class Tables(NamedTuple):
     errors: DataFrame
 
 
-def site_stages(staged: DataFrame, state: State, settings: Settings, run_date: date) -> list[StageResult]:
+def site_stages(
+    staged: DataFrame, state: State, settings: Settings, run_date: date, has_feeds: bool = True
+) -> list[StageResult]:
     results = []
     if "dates" in settings.stages:
         from webdate_spark.spark.dates import date_pages
 
-        results.append(date_pages(_pages(staged), feed_entries(staged), state, settings, run_date))
+        # Told that there are none, Spark drops the join, and with it two shuffles of every page's candidates.
+        entries = feed_entries(staged if has_feeds else staged.limit(0))
+        results.append(date_pages(_pages(staged), entries, state, settings, run_date))
     if "quality" in settings.stages:
         from webdate_spark.spark.groups import group_pages
 
