@@ -33,7 +33,8 @@ class Agreement:
                     self._stated.setdefault(f"text {cue}", set()).add(period)
         self._oldest = min(self._slots_of_day, default="")
         self._newest = max(self._slots_of_day, default="")
-        self._certain = {readings[0].period for *_, readings in (*fields, *seen) if len(readings) == 1}
+        every = [readings for _, readings in fields] + [readings for _, _, readings in seen]
+        self._certain = {readings[0].period for readings in every if len(readings) == 1}
         self._relations: dict[str, tuple[str, ...]] = {}
 
     def features(self, reading: Resolved, readings: list[Resolved], group: str, cue: str = "") -> tuple[str, ...]:

@@ -126,7 +126,7 @@ class Calendar:
 
     def _instant(self, year: int, month: int, day: int, clock: Clock) -> datetime | None:
         zone = self.zone if clock.offset is None else timezone(timedelta(minutes=clock.offset))
-        return zone and datetime(year, month, day, clock.hour, clock.minute, clock.second, tzinfo=zone)
+        return datetime(year, month, day, clock.hour, clock.minute, clock.second, tzinfo=zone) if zone else None
 
     def _latest_year_with(self, month: int, day: int) -> int:
         if not self._now:

@@ -12,7 +12,8 @@ Headline = tuple[Element | None, str]
 def find_headline(page: Page) -> Headline:
     """The element that repeats most of the title, else the first heading; and how it was found."""
     titles = "".join(f"{page.title} {page.meta.get('og:title', '')}".split()).lower()
-    best, best_length, first = None, 0.0, {}
+    best, best_length = None, 0.0
+    first: dict[str, Element] = {}
     for heading, _ in zip(page.body.iter_elements(_HEADINGS), range(_MAX_HEADINGS), strict=False):
         text = "".join(heading.text[:400].split()).lower()
         if len(text) < 2:

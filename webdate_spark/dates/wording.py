@@ -14,7 +14,7 @@ _TRIM = f" \t\r\n\u3000\xa0{SEPARATOR}:：|｜/-–—,，.()（）[]【】<>＜
 _MAIN_CUES = ("updated", "event", "published", "datetime", "as_of", "comment", "today")
 SENTENCE_GOES_ON = re.compile(r"[ \u3000]?(?:[にのはをでとも、]|から|まで|より|以[降前後]|付)")
 _UNTIL_A_TIME = re.compile(r"\s?[-–]\s?\d\d?:\d\d")
-_RANGE = ("~", "〜", "～", "-", "–", "－", "to", "bis")
+_RANGE = ("~", "〜", "～", "-", "–", "－", "→", "▶", "to", "bis")
 # Version control stamps each change.
 _REVISION_STAMP = re.compile(r"\$(?:Date|Id|Header|LastChangedDate)\b")
 _MARKS = {char: mark for mark in ("(（[【", ")）]】", ":：", "|｜/·•", ",、，", "-–—", ".。") for char in mark}

@@ -35,6 +35,8 @@ _LOCAL_DEFAULTS = {
 }
 # These two count only where Python launches the JVM; spark-submit has launched it already.
 _LAUNCH_DEFAULTS = {"spark.driver.memory": "2g"}
+# The quick compiler alone starts sooner, but gets a code cache so small that a long session dies of it.
+_JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
 _LOG_SETTINGS = Path(__file__).parent / "data" / "log4j2.properties"
 
 
@@ -49,7 +51,7 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
         _check_java()
     settings = SparkConf().setAll(list((conf or {}).items()))
     if not submitted:
-        options = f"-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
+        options = f"{_JVM_OPTIONS} -Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}"
         for name, value in {**_LAUNCH_DEFAULTS, "spark.driver.extraJavaOptions": options}.items():
             settings.setIfMissing(name, value)
     master = master or settings.get("spark.master") or "local[*]"

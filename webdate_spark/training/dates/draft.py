@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from webdate_spark.training.dates.examples import LabelledPage
 from webdate_spark.training.dates.spelling import any_time, phrases, spell
 
-WEIGHT = 0.8
+WEIGHT = 0.55
 
 
 class Draft:
