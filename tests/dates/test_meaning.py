@@ -67,7 +67,6 @@ def test_a_date_under_the_headline(frame, written):
         "2021年3月9日 公開　2022年4月1日 更新",
         "2021/03/09 更新: 2022/04/01",
         "2021年3月9日（2022年4月1日更新）",
-        "<time>2021.03.09</time><time>2022.04.01</time>",
         "初版 2021-03-09<br>改訂 2022-04-01",
     ],
 )
@@ -109,8 +108,28 @@ def test_dates_that_date_nothing(html):
     assert dates(html) == (None, None)
 
 
-def test_of_two_unlabelled_dates_side_by_side_the_earlier_is_the_publication():
-    assert dates(page("<p><time>2022.04.01</time><time>2021.03.09</time></p>"))[0] == "2021-03-09"
+@pytest.mark.parametrize(
+    ("head", "below"),
+    [
+        ("", '<time class="published" datetime="2021-03-09"></time>'),
+        ("", '<span itemprop="datePublished" content="2021-03-09"></span>'),
+        ("", '<meta itemprop="datePublished" datetime="2021-03-09">'),
+        (
+            '<script type="application/ld+json">{"@type": "Article", "datePublished": {"@value": "2021-03-09"}}</script>',
+            "",
+        ),
+        ('<script type="application/ld+json">{"datePublished": "2021-03-09",}</script>', ""),
+        ('<script>var story = {pubDate: "2021-03-09"}</script>', ""),
+        ('<link rel="canonical" href="https://library.example/2021/03/09/room/">', ""),
+    ],
+)
+def test_dates_that_readers_do_not_see(head, below):
+    assert dates(page(below, head, language="en"))[0] == "2021-03-09"
+
+
+@pytest.mark.parametrize("pair", [("2021.03.09", "2022.04.01"), ("2022.04.01", "2021.03.09")])
+def test_of_two_unlabelled_dates_side_by_side_the_earlier_is_the_publication(pair):
+    assert dates(page("<p><time>{}</time><time>{}</time></p>".format(*pair)))[0] == "2021-03-09"
 
 
 def test_a_bare_utc_stamp_is_read_in_the_pages_zone():

@@ -22,7 +22,7 @@ class Agreement:
         self._stated: dict[str, set[str]] = {}
         self._slots_of_day: dict[str, set[str]] = {}
         for field, readings in fields:
-            kind = field.name.replace("og:url", "url") if field.origin == "url" else field.role
+            kind = field.name if field.origin == "url" else field.role
             if readings and kind != "other":
                 self._stated.setdefault(kind, set()).add(readings[0].period)
         for slot, cue, readings in seen:
@@ -89,4 +89,5 @@ def _crossed(relations: tuple[str, ...], group: str, cue: str, likelihood: str) 
     # A labelled date agrees with its own label, which says nothing.
     relations = tuple(filter(f"text {cue}:same".__ne__, relations))
     crossed = [f"{group} {relation}" for relation in relations]
+    crossed += [f"cue={cue} {group} {relation}" for relation in relations if relation.startswith("text ")]
     return (*relations, *crossed, f"cue={cue} {group} {relations[0]}", f"reading {likelihood}")

@@ -29,6 +29,8 @@ class Surroundings:
     def features(self, index: int, wording: Wording) -> list[str]:
         sighting = self._sightings[index]
         run, place, mention = self._runs[index], sighting.place, sighting.mention
+        if len(run) == 2 and self._cues.get(run[0]) != self._cues.get(run[1]):
+            run = [index]  # Two labels of different kinds make no list.
         zone, position = self._position(index, sighting)
         for first, neighbour in ((index - 1, index - 1), (index, index + 1)):
             if neighbour in self._cues and self._are_close(first):

@@ -53,7 +53,7 @@ def page_features(evidence: Evidence) -> list[str]:
         "none",
         f"none og:type={page.meta.get('og:type', '')[:7].lower()}",
         f"none dates={size(len(evidence.sightings))}",
-        f"none paragraphs={size(layout.paragraphs)}",
+        f"none paragraphs={size(layout.paragraphs >> 2)}",
         f"none headline={layout.headline_kind}",
         f"none home={path in ('', '/')}",
         *dict.fromkeys([f"none has={field.role}" for field in evidence.fields]),

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from webdate_spark.dates.grammar import Mention, read_url, read_value
@@ -13,10 +14,11 @@ _MAX_SCRIPT_FIELDS = 12
 _UP_TO_PATH = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
 _ARCHIVE_PREFIX = re.compile(r"/(?:[\w-]+/)?\d{14}[a-z_]{0,3}/(?=https?:)")
 _QUOTE = r"""(?:\\?["']|&quot;)?"""
-# It starts inside a field's name, with the letters that "publish" and "Publication" share, so `re` finds it fast.
-_SCRIPT_FIELD = re.compile(
-    rf"""ubli(?:sh|cation)\w{{0,12}}(?={_QUOTE}\s{{0,2}}[:=]\s{{0,2}}{_QUOTE}([^"'\\}}\n;&]{{6,40}}))"""
-)
+# Each starts inside a field's name, with letters that its spellings share, so `re` finds it fast.
+_SCRIPT_FIELDS = [
+    re.compile(rf"""{name}\w{{0,12}}(?={_QUOTE}\s{{0,2}}[:=]\s{{0,2}}{_QUOTE}([^"'\\}}\n;&]{{6,40}}))""")
+    for name in ("ubli(?:sh|cation)", "ub_?[dD]ate", "reated")
+]
 _DATE_NAME = re.compile("ate(?<=[dD]ate)")
 _NAME_START = re.compile(r"\w{0,20}\Z")
 
@@ -54,13 +56,16 @@ def _meta_fields(page: Page) -> list[Field]:
 def _json_ld_fields(page: Page) -> list[Field]:
     fields: list[Field] = []
 
-    def visit(item: dict[str, Any]) -> None:
+    def visit(item: dict[str, Any]) -> Any:
         for name in filter(_DATE_NAME.search, item):
-            if isinstance(value := item[name], str | int) and len(fields) < _MAX_FIELDS:
+            value = item[name]
+            value = value[0] if isinstance(value, list) and value else value
+            if isinstance(value, str | int) and len(fields) < _MAX_FIELDS:
                 owner = item.get("@type")
                 owner = owner[0] if isinstance(owner, list) and owner else owner
                 if field := _field("json-ld", name, str(owner)[:40], str(value)):
                     fields.append(field)
+        return item.get("@value")
 
     for script in page.scripts:
         if "ld+json" in (script.attr("type") or "").lower():
@@ -72,23 +77,26 @@ def _json_ld_fields(page: Page) -> list[Field]:
 
 
 def _script_fields(page: Page) -> list[Field]:
-    fields: list[Field] = []
-    for script in page.scripts:
-        text = script.text
-        for match in _SCRIPT_FIELD.finditer(text):
-            start = _NAME_START.search(text, max(0, match.start() - 20), match.start())
-            name = (start[0] if start else "") + match[0]
-            if field := _field("script", name, "", match[1].rstrip(", ")):
-                fields.append(field)
-                if len(fields) == _MAX_SCRIPT_FIELDS:
-                    return fields
-    return fields
+    """Those of the first kind of name that any script has."""
+    text = "\n".join([script.text for script in page.scripts])
+    for pattern in _SCRIPT_FIELDS:
+        found = (_script_field(text, match) for match in pattern.finditer(text))
+        if fields := list(islice(filter(None, found), _MAX_SCRIPT_FIELDS)):
+            return fields
+    return []
+
+
+def _script_field(text: str, match: re.Match[str]) -> Field | None:
+    start = _NAME_START.search(text, max(0, match.start() - 20), match.start())
+    return _field("script", (start[0] if start else "") + match[0], "", match[1].rstrip(", "))
 
 
 def _url_fields(page: Page, with_image: bool) -> list[Field]:
     fields, stated = _in_url("url", page.url), page.meta.get("og:url")
+    if not fields and not stated and (canonical := page.root.select_one("head>link[rel=canonical]")):
+        stated = canonical.attr("href")
     if not fields and stated != page.url:
-        fields = _in_url("og:url", stated)
+        fields = _in_url("url", stated)
     return fields + _in_url("og:image", page.meta.get("og:image")) if with_image else fields
 
 

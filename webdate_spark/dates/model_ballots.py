@@ -10,7 +10,6 @@ from webdate_spark.models.linear import softmax
 
 # A visible date this plausible moves an instant to its own day.
 _SHOWN_MARGIN = -1.0
-_URL_MARGIN = 2.0
 # Below this, a candidate has under a thousandth of the weight of "no date".
 _LOWEST_MARGIN = -7.0
 
@@ -43,7 +42,7 @@ def _on_the_shown_day(ballots: list[Ballot]) -> list[Ballot]:
     if len(set(map(attrgetter("period"), ballots))) < 2:
         return ballots
     seen = [ballot for ballot in ballots if ballot.source == "text" and ballot.margin > _SHOWN_MARGIN]
-    seen = seen or [ballot for ballot in ballots if ballot.source == "url" and ballot.margin > _URL_MARGIN]
+    seen = seen or [ballot for ballot in ballots if ballot.source == "url" and ballot.margin > _SHOWN_MARGIN]
     if not seen:
         return ballots
     shown = max(seen, key=attrgetter("margin"))

@@ -68,7 +68,8 @@ def _in_attributes(elements: Iterable[Element], layout: Layout, visible: list[Si
         shown = by_element.get(element)
         if shown and any(reading[:3] == mention.readings[0][:3] for reading in shown.mention.readings):
             shown.stamp = mention
-        elif span := (shown.start, shown.end) if shown else layout.flat.span_of(element):
+        elif element.tag != "meta":
+            span = (shown.start, shown.end) if shown else layout.flat.position_of(element)
             sighting = Sighting(mention, *span, element, layout, f'{name}="{value[:80]}"')
             sighting.attribute = name
             sighting.slot += f"@{name}"

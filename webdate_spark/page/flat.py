@@ -67,7 +67,16 @@ class FlatText:
 
     def span_of(self, element: Element) -> tuple[int, int] | None:
         """Where the text of an element of the body lies in `text`; None when it has none."""
-        nodes = text_nodes(element)
+        return self._span(text_nodes(element))
+
+    def position_of(self, element: Element) -> tuple[int, int]:
+        """Its span or, if it has no text, an empty one at the end of the text before it."""
+        if span := self.span_of(element):
+            return span
+        before = self._span(text_nodes_around(self._root, element, 1, 0))
+        return (before[1], before[1]) if before else (0, 0)
+
+    def _span(self, nodes: list[Node]) -> tuple[int, int] | None:
         if not nodes:
             return None
         self._lookups += 1

@@ -73,7 +73,7 @@ class Page:
         pairs = []
         for element in self.meta_elements:
             attr = element.attr
-            if content := attr("content") or attr("value"):
+            if content := attr("content") or attr("value") or attr("datetime"):
                 name = attr("name") or attr("property") or attr("itemprop") or attr("http-equiv") or ""
                 pairs.append((name.lower(), content))
         return pairs

@@ -28,10 +28,11 @@ _DATE = re.compile(
     rf"\s{{0,2}}(?P<mark>{_MARK}|年)\s{{0,3}}(?P<middle>\d\d?)\s{{0,2}}(?P<mark2>{_MARK})\s{{0,3}}(?P<last>\d{{4}}|\d\d?)(?!\d)"
     rf"|(?<=\d{{4}})(?:{_MARK}(?P<month_after>\d\d?)(?!\d)"
     rf"|(?:[.,]?[\s/-]{{1,4}}(?P<word_after>{_WORD})\.?[\s/-]{{1,4}}(?P<day_after>\d\d?)(?![\d:a-z]|,?\s\d{{4}}))?(?P<year_alone>))"
+    rf"|\s[Tt]háng\s(?P<numbered_month>\d\d?),?\s(?:năm\s)?(?P<vietnamese_year>{_YEAR})"
     rf"|[/／](?P<after_slash>\d{{4}}|\d\d?)(?![\d/])"
     rf"|{_ORDINAL}\.?[\s/-]{{0,60}}+(?:(?:de|of)\s|d[’']|{_WORD}\s/\s)?(?P<word>{_WORD})"
     rf"(?:\.?\s?,?[\s/-]{{0,60}}+(?:del?\s)?(?P<year>{_YEAR})"
-    rf"|(?:-|\s[’']|(?<=\s(?:{_ENGLISH_SHORT}))\s(?!\d\d[,a-z]|\d\d\s\d{{4}}))(?P<short_year>\d\d)(?![\d:]))"
+    rf"|(?:-|\.?\s[’']|(?<=\s(?:{_ENGLISH_SHORT}))\s(?!\d\d[,a-z]|\d\d\s\d{{4}}))(?P<short_year>\d\d)(?![\d:]))"
     rf"|{_ORDINAL}(?:[\s,./-]{{1,60}}+|\s(?P<ctime>\d\d?:\d\d(?::\d\d)?\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?))(?P<late_year>{_YEAR})"
     rf"|{_ORDINAL}\.?\s{{1,4}}(?P<yearless_word>(?:{_ENGLISH_STARTS})[a-z]{{0,6}})\b"
     rf"|(?:(?<={_ENGLISH_END}\d)|(?<={_ENGLISH_END}\d\d)){_ORDINAL}(?P<yearless>)(?![:.,]?\d)"
@@ -97,6 +98,9 @@ def _read(text: str, match: re.Match[str], machine: bool) -> Mention | None:
         return mention
     if kind == "yearless_word":
         return _worded(text, start, end, "d-month", 0, match["yearless_word"], match["first"])
+    if kind == "vietnamese_year":
+        reading = Reading(int(match[kind]) or 1, int(match["numbered_month"]), first)
+        return Mention(start, end, "d-month-y", (reading,)) if exists(*reading[:3]) else None
     if kind == "unit":
         return counted_back(text, match, first)
     return _two_numbers(text, match, machine)

@@ -36,8 +36,12 @@ def derived_pages(page: LabelledPage, example: Example) -> Iterator[LabelledPage
     if any(option.source != "text" for option in days) and chance.random() < 0.6:
         yield plain
     written = {_words(parsed.flat.text, option) for option in shown}
-    if chance.random() < 0.25 and all(words in plain.html for words in written):
-        yield replace(plain, html=_replaced(str(plain.html), written, ""), published=None)
+    if all(words in plain.html for words in written):
+        dateless = replace(plain, html=_replaced(str(plain.html), written, ""))
+        if chance.random() < 0.25:
+            yield replace(dateless, published=None)
+        if any(option.slot == "url::url" and option.period == page.published for option in days):
+            yield replace(dateless, url=page.url)
     if parsed.language in ("ja", "en") and chance.random() < 0.15:
         fetched_at = _fetch_time(page.published, chance.randrange(1, 20))
         spelling = chance.choice(phrases(str(parsed.language))[chance.choice(("spellings", "yearless", "relative"))])

@@ -14,7 +14,7 @@ from webdate_spark.dates.model import FIELDS, JAPANESE, DefaultModel
 from webdate_spark.dates.zones import days_on_earth
 from webdate_spark.training.dates.examples import UNKNOWN, Example, update_label
 
-COST = 0.02
+COST = 0.015
 ROUNDS = 2
 # A feature seen on fewer sites would learn those sites.
 MIN_SITES = 4

@@ -152,7 +152,7 @@ class _Kinds(Draft):
     def dated_address(self) -> None:
         self.published = self.day
         self.path = self.markup("dated_paths").format(d=self.day)
-        self.chance.choice((self.undated, self.bare, self.both))()
+        self.chance.choice((self.undated, self.undated, self.bare, self.both))()
 
     def dated_title(self) -> None:
         self.published = self.day
