@@ -1,6 +1,7 @@
 """Dates, quality and subjects for one page at a time, with no JVM."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -16,6 +17,7 @@ Moment = datetime | date | str | float | None
 Headers = Mapping[Any, Any] | Iterable[tuple[Any, Any]] | None
 Labels = list[dict[str, Any]]
 
+_ADDRESS = re.compile(r"https?://[^\s<]{1,2000}|[^<\n]{1,260}\.html?")
 _KEPT_ANALYZERS = 8
 _analyzers: dict[tuple[str, int, bool], Analyzer] = {}
 
@@ -139,6 +141,8 @@ def _record(
 ) -> Record:
     if not isinstance(html, bytes | bytearray | str):
         raise UsageError(f"html must be bytes or str, not {type(html).__name__}")
+    if isinstance(html, str) and _ADDRESS.fullmatch(html):
+        raise UsageError(f"html must be the page itself, not its address or file name: {html}")
     try:
         moment = fetch_time(fetched_at)
     except ValueError as error:

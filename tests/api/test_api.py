@@ -105,3 +105,9 @@ def test_the_analyze_command_prints_every_field(tmp_path, capsys):
     line = json.loads(capsys.readouterr().out)
     assert list(line) == ["input_file", "url", *webdate_spark.Analysis._fields]
     assert line["articles"][0]["published"] == "2003-08-27" and line["text"]
+
+
+@pytest.mark.parametrize("address", ["https://example.jp/2021/03/09/a", "saved/page.html"])
+def test_an_address_in_place_of_the_page_is_refused(address):
+    with pytest.raises(webdate_spark.UsageError, match="the page itself"):
+        webdate_spark.estimate(address)

@@ -17,6 +17,15 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, encoding, separat
     assert list(read_rows(path, "label", "text")) == ROWS
 
 
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("ページ", "cp932"), ("März", "cp1252"), ("ページ", "utf-8"), ("é", "utf-8")]
+)
+def test_a_table_that_is_mostly_ascii(tmp_path, word, encoding):
+    lines = ["url,file", *(f"http://example.jp/news/{n}.html,p/{word}{n}.html" for n in range(40))]
+    (tmp_path / "labels.csv").write_bytes("\r\n".join(lines).encode(encoding))
+    assert next(read_rows(tmp_path / "labels.csv", "url"))["file"] == f"p/{word}0.html"
+
+
 def test_one_column_is_too_few(tmp_path):
     (tmp_path / "labels.csv").write_text("label\n1\n")
     with pytest.raises(UsageError, match="has only the column label"):

@@ -41,6 +41,8 @@ def days(mentions):
         ("Tue, 9 Mar 2021 10:00:00 +0900", (2021, 3, 9)),
         ("Tue Mar  9 10:00:00 JST 2021", (2021, 3, 9)),
         ("March 9th, 2021", (2021, 3, 9)),
+        ("Episode 12 March 9, 2021", (2021, 3, 9)),
+        ("le 19 décembre", (0, 12, 19)),
         ("9. März 2021", (2021, 3, 9)),
         ("1er août 2021", (2021, 8, 1)),
         ("ngày 9 tháng 3 năm 2021", (2021, 3, 9)),
@@ -103,8 +105,20 @@ def test_machine_values(value):
     assert days([read_value(value)]) == [(2021, 3, 9)]
 
 
-def test_a_time_keeps_its_offset():
-    assert read_value("2021-03-09T22:15:07.120-05:00").clock == (22, 15, 7, -300)
+@pytest.mark.parametrize(
+    ("time", "clock"),
+    [
+        ("T22:15:07.120-05:00", (22, 15, 7, -300)),
+        (" 22:15 GMT+9", (22, 15, 0, 540)),
+        (" 22:15 (UTC-5)", (22, 15, 0, -300)),
+        (" 22:15 GMT+5:30", (22, 15, 0, 330)),
+        (". 오후 3:30", (15, 30, 0, None)),
+        (" 10:00-12:00", (10, 0, 0, None)),
+        (" 8:30 pm ET", None),
+    ],
+)
+def test_a_time_keeps_its_offset(time, clock):
+    assert read_value(f"2021-03-09{time}").clock == clock
 
 
 @pytest.mark.parametrize(

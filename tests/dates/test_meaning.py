@@ -80,6 +80,7 @@ def test_first_publication_wins_over_an_update(line):
         page("<p>更新日：2022年4月1日</p>"),
         page(end="<address>Last modified: Fri Apr  1 10:00:00 JST 2022</address>"),
         page("<p>Last updated April 1, 2022</p>", language="en"),
+        page("<p>Aktualisiert am 01.04.2022</p>", language="de"),
         page(head=stamp("2022-04-01T10:00:00+09:00", "article:modified_time")),
         page(head=stamp("2022-04-01T10:00:00Z", "article:modified_time"), language="en"),
     ],
@@ -96,6 +97,8 @@ def test_an_update_alone_is_no_publication(html):
         page("<p>申込締切 2021年3月9日</p>"),
         page("<p>工事は2021年3月9日に終わりました。</p>"),
         page("<p>Deadline: March 9, 2021</p>", language="en"),
+        page("<p>Anmeldeschluss: 09.03.2021</p>", language="de"),
+        page(head='<script type="application/ld+json">{"@type":"Comment","datePublished":"2021-03-09"}</script>'),
         page(end="<footer>© 2003-2021 みどり図書館</footer>"),
         page(above="<div>今日は2024年1月10日です</div>"),
         page(end='<aside class="related"><h3>関連記事</h3><a href="/a">休館します</a> 2021/03/09</aside>'),
@@ -115,7 +118,7 @@ def test_dates_that_date_nothing(html):
         ("", '<span itemprop="datePublished" content="2021-03-09"></span>'),
         ("", '<meta itemprop="datePublished" datetime="2021-03-09">'),
         (
-            '<script type="application/ld+json">{"@type": "Article", "datePublished": {"@value": "2021-03-09"}}</script>',
+            '<script type="application/ld+json">{"@type":"Article","datePublished":{"@value":"2021-03-09"}}</script>',
             "",
         ),
         ('<script type="application/ld+json">{"datePublished": "2021-03-09",}</script>', ""),
@@ -158,6 +161,35 @@ def test_some_forms_count_back_from_the_fetch(written, day):
     html = page(f"<p>投稿日：{written}</p>")
     assert dates(html)[0] == day
     assert dates(html, fetched_at=None)[0] is None
+
+
+@pytest.mark.parametrize(
+    ("stamped", "words"),
+    [
+        ("2021-03-09T10:00:00+09:00", "3月9日"),
+        ("2021-09-09T10:00:00+09:00", "2年前"),
+        ("2023-12-26T10:00:00+09:00", "2週間前"),
+    ],
+)
+def test_vague_words_mean_the_exact_date_behind_them(stamped, words):
+    assert dates(page(f'<time class="published" datetime="{stamped}">{words}</time>'))[0] == stamped[:10]
+
+
+def test_counting_back_in_an_unknown_zone_does_not_move_an_exact_stamp():
+    html = page("<p>2 hours ago</p>", stamp("2024-06-15T10:00:00Z"), language="en")
+    assert dates(html, fetched_at="2024-06-15T12:00:00Z")[0] == "2024-06-15"
+
+
+def test_no_update_lies_before_the_publication():
+    head = stamp("2021-03-09") + stamp("2021-03-09", "datePublished") + stamp("2021-03-06", "article:modified_time")
+    html = page("<p>Posted 2021-03-05 Updated 2021-03-06</p>", head, language="en")
+    published, modified = dates(html, "https://library.example/2021/03/09/room/")
+    assert published <= (modified or published)
+
+
+def test_no_instant_lies_after_the_fetch():
+    dated = estimate(page(head=stamp("2024-01-10T23:00:00+09:00")), None, FETCHED)
+    assert (dated.published, dated.published_at) == (date(2024, 1, 10), None)
 
 
 def test_now_is_read_in_the_pages_zone():

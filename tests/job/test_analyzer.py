@@ -30,6 +30,13 @@ def test_every_row_comes_back_with_what_analyze_says(frame):
     assert pages[4]["published"] == date(2024, 5, 3)
 
 
+def test_a_plain_session_needs_no_pyspark_python(spark, monkeypatch):
+    monkeypatch.delenv("PYSPARK_PYTHON")
+    monkeypatch.setattr(spark.sparkContext, "pythonExec", "a-python-without-the-package")
+    frame = spark.sql("SELECT '<h1>お知らせ</h1><p>公開日：2021年3月9日</p>' AS html")
+    assert str(PageAnalyzer(stages=["dates"]).transform(frame).first().page.published) == "2021-03-09"
+
+
 def test_it_saves_and_loads_in_a_pipeline(frame, tmp_path):
     analyzer = PageAnalyzer(htmlCol="text", stages=["dates"], outputCol="found", config={"with_text": True})
     strings = frame.where("id = 0").selectExpr("cast(body AS string) AS text")

@@ -1,6 +1,7 @@
 """The `webdate` command. Each subcommand is a module with `add_arguments(parser)` and `run(arguments) -> int`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or words[0] in ("-h", "--help"):
         print(_usage())
         return 0 if words else 2
+    if words == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("webdate-spark"))
+        return 0
     command, rest = _split_command(words)
     if command not in COMMANDS:
         print(_usage(command), file=sys.stdout if {"-h", "--help"} & set(rest) else sys.stderr)
@@ -54,9 +60,11 @@ def _split_command(words: list[str]) -> tuple[str, list[str]]:
         return " ".join(words[:2]), words[2:]
     if any(words[0] == command.split()[0] for command in COMMANDS):
         return words[0], words[1:]
-    return "date", words
+    # A bare word that is no file is a mistyped command.
+    return (words[0], words[1:]) if words[0].isalpha() and not os.path.exists(words[0]) else ("date", words)
 
 
 def _usage(prefix: str = "") -> str:
-    lines = [f"  {name:17} {summary}" for name, summary in COMMANDS.items() if name.startswith(prefix)]
+    names = [name for name in COMMANDS if name.startswith(prefix)] or list(COMMANDS)
+    lines = [f"  {name:17} {COMMANDS[name]}" for name in names]
     return "\n".join(["usage: webdate [COMMAND] ARGUMENTS; COMMAND --help lists the arguments", "", *lines])

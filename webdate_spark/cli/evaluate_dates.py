@@ -44,14 +44,15 @@ def run(arguments: argparse.Namespace) -> int:
     for name in dict.fromkeys(name for page in pages for name in page.sets):
         of_set = [outcome for outcome in outcomes if name in outcome.page.sets]
         by_set[name] = figures_of(of_set)
-        by_set[f"{name}.fifth_fold"] = figures_of([o for o in of_set if fold_of(o.page.site) == UNREAD_FOLD])
+        if arguments.corpus:
+            by_set[f"{name}.fifth_fold"] = figures_of([o for o in of_set if fold_of(o.page.site) == UNREAD_FOLD])
     tables = {"dates": by_set}
     print_table(f"Model {arguments.model}" if arguments.model else "Cross-validated by site", by_set)
     try:
         tables["table_2"], tables["table_3"] = paper_tables(
             japanese_dated_pages(arguments.corpus) if arguments.corpus else pages
         )
-        print_table("The paper's table 2: date expressions", tables["table_2"])
+        print_table("The paper's table 2: date expressions, by its feature sets", tables["table_2"])
         print_table("The paper's table 3: pages", tables["table_3"])
     except UsageError as error:
         print(f"\nNo tables 2 and 3: {error}")

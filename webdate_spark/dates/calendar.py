@@ -1,7 +1,10 @@
 """Read mentions as periods, with what the page says of its zone, its day order and its fetch time."""
 
+import re
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cached_property
+from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from webdate_spark.dates.grammar import Mention, Reading
@@ -13,6 +16,15 @@ from webdate_spark.urls import host_of
 
 _YEAR_FIRST_LANGUAGES = ("ja", "zh", "ko", "hu", "lt", "mn")
 _DAY_FIRST_ENGLISH = ("uk", "gb", "ie", "au", "nz", "in", "za", "sg", "my", "pk", "ng", "ke", "eu", "de", "ch", "fr")
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
+# How far the truth may lie from "2 days ago" and the like.
+_VAGUENESS = {
+    "ago-time": timedelta(hours=2),
+    "ago-day": timedelta(1),
+    "ago-month": timedelta(31),
+    "ago-year": timedelta(366),
+}
+_MAX_EXACT = 60
 _PERIOD_LENGTH = {"ago-month": len("YYYY-MM"), "ago-year": len("YYYY")}
 
 
@@ -37,8 +49,12 @@ class Calendar:
 
     @cached_property
     def _language(self) -> str | None:
-        """A declared one spares the detection, but many Japanese pages keep their theme's "en"."""
-        return "ja" if self._japanese else self._page.declared_language[:2].lower() or self._page.language
+        """A declared one spares the detection, but many pages keep their theme's "en"."""
+        if self._japanese:
+            return "ja"
+        declared = self._page.declared_language[:2].lower()
+        in_doubt = not declared or (declared == "en" and _FOREIGN_LETTER.search(self._page.title))
+        return self._page.language if in_doubt else declared
 
     @cached_property
     def zone(self) -> tzinfo | None:
@@ -74,13 +90,15 @@ class Calendar:
         for year, month, day, order in readings:
             if mention.word in CONTESTED:
                 month = month_in(self._page.language, mention.word)
-            year = year or self._latest_year_with(month, day)
+            year = year or self._year_for(month, day)
             if not year or (day and not exists(year, month, day)):
                 continue
             period = f"{year}-{month:02}-{day:02}" if day else f"{year}-{month:02}" if month else str(year)
             instant = self._instant(year, month, day, mention.clock) if mention.clock else None
             if instant and not shown and mention.clock and mention.clock.offset == 0:
                 period = day_of(instant, self.zone).isoformat()
+            if instant and self._now and instant > self._now:
+                instant = None
             if period not in found and not (self.today and period > self.today):
                 found[period] = Resolved(period, instant, order, "unlikely" if found else "likely")
         if len(found) == 1:
@@ -114,7 +132,7 @@ class Calendar:
         page = self._page
         domain = (host_of(page.url) or "").rpartition(".")[2]
         language = self._language
-        # Other languages keep a theme's "en" too, and then the order of day and month would be wrong.
+        # Day and month in the wrong order are worth the detection, whatever the title's letters.
         if language == "en" and not form.endswith("."):
             language = page.language
         if language in _YEAR_FIRST_LANGUAGES or (domain == "jp" and form.startswith("xxx")):
@@ -128,9 +146,18 @@ class Calendar:
         zone = self.zone if clock.offset is None else timezone(timedelta(minutes=clock.offset))
         return datetime(year, month, day, clock.hour, clock.minute, clock.second, tzinfo=zone) if zone else None
 
-    def _latest_year_with(self, month: int, day: int) -> int:
+    @cached_property
+    def _exact(self) -> list[Resolved]:
+        """The page's first full dates. Vague words beside one mean that day."""
+        full = (m for m in self._mentions if len(m.readings) == 1 and m.readings[0].year and m.readings[0].day)
+        return [each for mention in islice(full, _MAX_EXACT) for each in self.resolve(mention, shown=False)]
+
+    def _year_for(self, month: int, day: int) -> int:
         if not self._now:
             return 0
+        ending = f"-{month:02}-{day:02}"
+        if stated := [each.period for each in self._exact if each.period.endswith(ending)]:
+            return int(stated[0][:4])
         today = self._now.date()
         years = range(today.year, today.year - 9, -1)
         return next((year for year in years if exists(year, month, day) and date(year, month, day) <= today), 0)
@@ -138,4 +165,8 @@ class Calendar:
     def _counted_back(self, mention: Mention, ago: timedelta) -> list[Resolved]:
         if not self._now or ago.days > (self._now.year - 1990) * 365:
             return []
-        return [Resolved((self._now - ago).date().isoformat()[: _PERIOD_LENGTH.get(mention.form)], None, "", "sure")]
+        moment = self._now - ago
+        gaps = [(abs(each.instant - moment), each) for each in self._exact if each.instant]
+        if gaps and (nearest := min(gaps, key=itemgetter(0)))[0] <= _VAGUENESS[mention.form]:
+            return [nearest[1]]
+        return [Resolved(moment.date().isoformat()[: _PERIOD_LENGTH.get(mention.form)], None, "", "sure")]

@@ -12,7 +12,7 @@ from webdate_spark.page.flat import FlatText
 _LARGE_PAGE = 20_000
 _NODES_BEFORE = 40
 _NODES_AFTER = 90
-_TYPES_WITH_REPLIES = ("Discussion", "Social", "Question", "Answer", "Comment", "LiveBlog")
+_TYPES_WITH_REPLIES = ("Discussion", "Social", "Question", "LiveBlog")
 
 
 def read_evidence(page: Page) -> Evidence:

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from webdate_spark.dates.grammar import Mention, read_url, read_value
 from webdate_spark.dates.words import role_of_field
 from webdate_spark.page import Page
+from webdate_spark.page.tree import Element
 
 _MAX_FIELDS = 60
 _MAX_SCRIPT_FIELDS = 12
+_REPLY_TYPES = ("Comment", "Answer", "UserComments")
 _UP_TO_PATH = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
 _ARCHIVE_PREFIX = re.compile(r"/(?:[\w-]+/)?\d{14}[a-z_]{0,3}/(?=https?:)")
 _QUOTE = r"""(?:\\?["']|&quot;)?"""
@@ -36,10 +38,11 @@ class Field(NamedTuple):
 
 
 def find_fields(page: Page) -> list[Field]:
-    fields = _meta_fields(page) + _json_ld_fields(page)
+    in_json_ld, other_scripts = _json_ld_fields(page)
+    fields = _meta_fields(page) + in_json_ld
     if any(field.role == "published" for field in fields):
         return fields + _url_fields(page, with_image=False)
-    return fields + _script_fields(page) + _url_fields(page, with_image=True)
+    return fields + _script_fields(other_scripts) + _url_fields(page, with_image=True)
 
 
 def _field(origin: str, name: str, owner: str, value: str) -> Field | None:
@@ -53,7 +56,8 @@ def _meta_fields(page: Page) -> list[Field]:
     return list(filter(None, found))[:_MAX_FIELDS]
 
 
-def _json_ld_fields(page: Page) -> list[Field]:
+def _json_ld_fields(page: Page) -> tuple[list[Field], list[Element]]:
+    """Also the other scripts, broken JSON-LD among them."""
     fields: list[Field] = []
 
     def visit(item: dict[str, Any]) -> Any:
@@ -63,22 +67,25 @@ def _json_ld_fields(page: Page) -> list[Field]:
             if isinstance(value, str | int) and len(fields) < _MAX_FIELDS:
                 owner = item.get("@type")
                 owner = owner[0] if isinstance(owner, list) and owner else owner
-                if field := _field("json-ld", name, str(owner)[:40], str(value)):
+                if owner not in _REPLY_TYPES and (field := _field("json-ld", name, str(owner)[:40], str(value))):
                     fields.append(field)
         return item.get("@value")
 
+    others = []
     for script in page.scripts:
-        if "ld+json" in (script.attr("type") or "").lower():
-            try:
-                json.loads(script.text, strict=False, object_hook=visit)
-            except (ValueError, RecursionError):
-                continue  # `_script_fields` reads what it can of broken JSON.
-    return fields
+        if "ld+json" not in (script.attr("type") or "").lower():
+            others.append(script)
+            continue
+        try:
+            json.loads(script.text, strict=False, object_hook=visit)
+        except (ValueError, RecursionError):
+            others.append(script)
+    return fields, others
 
 
-def _script_fields(page: Page) -> list[Field]:
+def _script_fields(scripts: list[Element]) -> list[Field]:
     """Those of the first kind of name that any script has."""
-    text = "\n".join([script.text for script in page.scripts])
+    text = "\n".join([script.text for script in scripts])
     for pattern in _SCRIPT_FIELDS:
         found = (_script_field(text, match) for match in pattern.finditer(text))
         if fields := list(islice(filter(None, found), _MAX_SCRIPT_FIELDS)):

@@ -21,7 +21,10 @@ def model_ballots(candidates: Sequence[Candidate]) -> list[Ballot]:
     partial = max((c for c in candidates if len(c.period) < DAY_LENGTH), key=lambda c: c.margin, default=None)
     if partial and partial.margin > 0:
         published[-1] = ballot_for("published", partial, published[-1].weight, 0.0)
-    first = max(published, key=lambda ballot: ballot.weight).period or ""
+    sums: dict[str, float] = {}
+    for ballot in published:
+        sums[ballot.period or ""] = sums.get(ballot.period or "", 0.0) + ballot.weight
+    first = max(sums, key=sums.__getitem__)
     updates = [candidate for candidate in days if candidate.period >= first]
     return published + _field_ballots("modified", updates, [candidate.modified_margin for candidate in updates])
 

@@ -1,6 +1,7 @@
 """The dates in a page's body: in its visible text, and in the attributes of its elements."""
 
 from collections.abc import Iterable
+from itertools import count
 from operator import attrgetter
 
 from webdate_spark.dates.grammar import Mention, find_dates, read_value
@@ -12,6 +13,8 @@ from webdate_spark.page.tree import Element
 _DATE_ATTRIBUTES = ("datetime", "content", "data-date", "data-datetime", "data-timestamp", "data-time", "ts")
 _ATTRIBUTES = (*_DATE_ATTRIBUTES, "title")
 _WITH_ATTRIBUTE = ",".join([*map("[{}]".format, _DATE_ATTRIBUTES), "abbr[title],time[title],span[title*='20']"])
+# Placing an element that has no text takes a walk back to the last one that has.
+_MAX_EMPTY = 40
 
 
 class Sighting:
@@ -55,7 +58,7 @@ def find_sightings(page: Page, layout: Layout, whole: bool) -> list[Sighting]:
 
 
 def _in_attributes(elements: Iterable[Element], layout: Layout, visible: list[Sighting]) -> list[Sighting]:
-    hidden = []
+    hidden, empty_ones = [], count()
     by_element = {sighting.element: sighting for sighting in reversed(visible)}
     for element in elements:
         for name in _ATTRIBUTES:
@@ -68,7 +71,7 @@ def _in_attributes(elements: Iterable[Element], layout: Layout, visible: list[Si
         shown = by_element.get(element)
         if shown and any(reading[:3] == mention.readings[0][:3] for reading in shown.mention.readings):
             shown.stamp = mention
-        elif element.tag != "meta":
+        elif element.tag != "meta" and (shown or element.text or next(empty_ones) < _MAX_EMPTY):
             span = (shown.start, shown.end) if shown else layout.flat.position_of(element)
             sighting = Sighting(mention, *span, element, layout, f'{name}="{value[:80]}"')
             sighting.attribute = name

@@ -15,6 +15,7 @@ from webdate_spark.urls import site_of
 
 _UNSHOWN = "script,style,svg,template,select,noembed,title"
 _MAX_TITLE = 1_000
+_LEAST_MAIN_TEXT = 150
 
 
 class Page:
@@ -114,4 +115,6 @@ class Page:
 
     @cached_property
     def main_text(self) -> str:
-        return render(self.main)
+        """All visible text, where the element that stands out holds next to none of it."""
+        text = render(self.main)
+        return text if len(text) >= min(_LEAST_MAIN_TEXT, len(self.flat.text) // 5) else self.text

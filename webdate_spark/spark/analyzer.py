@@ -20,7 +20,7 @@ from webdate_spark.errors import PageError, UsageError
 from webdate_spark.scan import Analyzer, Row, as_page, failure_from
 from webdate_spark.settings import Settings, load_settings
 from webdate_spark.spark.rows import items_of, page_struct
-from webdate_spark.spark.session import needs_care, retries_tasks
+from webdate_spark.spark.session import needs_care, retries_tasks, use_this_python
 from webdate_spark.spark.worker import Worker
 from webdate_spark.store.schemas import FAILED, PAGES
 from webdate_spark.store.staged import ARTICLE_LIST, to_struct
@@ -101,6 +101,7 @@ class PageAnalyzer(Transformer, HasOutputCol, DefaultParamsReadable, DefaultPara
     def _transform(self, dataset: DataFrame) -> DataFrame:
         if self.getOutputCol().lower() in map(str.lower, dataset.columns):
             raise UsageError(f"the DataFrame has a column {self.getOutputCol()} already; set outputCol")
+        use_this_python(dataset.sparkSession)
         settings = self._settings()
         page = page_struct(dataset, settings, needs_url=False)
         models = dataset.sparkSession.sparkContext.broadcast(Analyzer(settings))

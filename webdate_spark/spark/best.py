@@ -10,6 +10,7 @@ from webdate_spark.errors import UsageError
 from webdate_spark.settings import Config, load_settings
 from webdate_spark.spark.columns import quoted, read_files
 from webdate_spark.spark.dates import with_later_feeds
+from webdate_spark.spark.session import use_this_python
 from webdate_spark.store.output import Output, batch_folder
 from webdate_spark.urls import normalize_url
 
@@ -19,6 +20,7 @@ def best_pages(spark: SparkSession, output: str | os.PathLike[str], config: Conf
 
     The columns are those of `pages`, with `run_date`, and `first_seen`: the earliest capture's time.
     """
+    use_this_python(spark)
     store = Output(os.fspath(output))
     if not store.runs:
         raise UsageError(f"{store.folder.uri} holds no finished run")

@@ -13,7 +13,7 @@ from webdate_spark.scan import Scanner
 from webdate_spark.settings import Config, load_settings
 from webdate_spark.spark.columns import spark_schema
 from webdate_spark.spark.rows import column_named, items_of, page_struct
-from webdate_spark.spark.session import needs_care, retries_tasks
+from webdate_spark.spark.session import needs_care, retries_tasks, use_this_python
 from webdate_spark.spark.tables import Tables, assemble, site_stages
 from webdate_spark.spark.worker import Worker
 from webdate_spark.store.staged import page_id, staged_schema, to_struct
@@ -24,6 +24,7 @@ def analyze_pages(frame: DataFrame, config: Config = None) -> Tables:
 
     Each page is parsed once: the scan's rows, which hold no HTML, are cached at the first action.
     """
+    use_this_python(frame.sparkSession)
     settings = load_settings(config)
     columns = [page_struct(frame, settings, needs_url=True).alias("page")]
     if settings.keep:

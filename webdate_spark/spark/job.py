@@ -21,7 +21,7 @@ from webdate_spark.settings import Config, Settings, load_settings
 from webdate_spark.spark.batch import Night, write_batch
 from webdate_spark.spark.columns import storable
 from webdate_spark.spark.scanning import scan_files
-from webdate_spark.spark.session import start_session
+from webdate_spark.spark.session import start_session, use_this_python
 from webdate_spark.store import ledger
 from webdate_spark.store.chunks import Chunk, key_of, reusable_chunks
 from webdate_spark.store.output import Output, Run
@@ -153,6 +153,7 @@ def _totals(chunks: list[Chunk]) -> Counter[str]:
 def _session(spark: SparkSession | str | None) -> Iterator[SparkSession]:
     given = spark if isinstance(spark, SparkSession) else SparkSession.getActiveSession()
     session = given or start_session(spark if isinstance(spark, str) else None)
+    use_this_python(session)
     try:
         yield session
     finally:

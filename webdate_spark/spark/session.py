@@ -72,6 +72,13 @@ def start_session(master: str | None = None, conf: Mapping[str, str] | None = No
     return SparkSession.builder.config(conf=settings.setMaster(master).setAppName("webdate")).getOrCreate()
 
 
+def use_this_python(spark: SparkSession) -> None:
+    """Unless told otherwise, local Spark runs the `python3` on PATH, which may lack this package."""
+    context = spark.sparkContext
+    if str(context.master).startswith("local") and "PYSPARK_PYTHON" not in os.environ:
+        context.pythonExec = sys.executable
+
+
 def retries_tasks(spark: SparkSession) -> bool:
     master = str(spark.sparkContext.master)
     if master.startswith("local") and not master.startswith("local-cluster"):

@@ -17,7 +17,7 @@ from webdate_spark.errors import UsageError
 from webdate_spark.models.files import Folder
 from webdate_spark.settings import Config, Settings, load_settings
 from webdate_spark.spark.guard import sparing
-from webdate_spark.spark.session import needs_care
+from webdate_spark.spark.session import needs_care, use_this_python
 from webdate_spark.spark.topic_files import ModelReader, ModelWriter
 from webdate_spark.spark.topic_params import FitParams, TransformParams, string_column
 from webdate_spark.store.schemas import CLASSIFIED
@@ -64,6 +64,7 @@ class TopicClassifierModel(Model, TransformParams, MLReadable["TopicClassifierMo
         return ModelReader(cls)
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
+        use_this_python(dataset.sparkSession)
         names = [name or self.getPredictionCol() for name in self.schemes]
         taken = {column.lower() for column in dataset.columns}
         for column in (name + suffix for name in names for suffix in ("", "_score", "_top")):
@@ -122,6 +123,7 @@ class TopicClassifier(Estimator[TopicClassifierModel], FitParams, DefaultParamsR
         self.setParams(**self._input_kwargs)
 
     def _fit(self, dataset: DataFrame) -> TopicClassifierModel:
+        use_this_python(dataset.sparkSession)
         method, max_texts = self.getMethod(), self.getOrDefault(self.maxTexts)
         depth, separator = self.getOrDefault(self.depth), self.getOrDefault(self.separator)
         total = Tally(method, max_texts)

@@ -8,12 +8,14 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.dataset
-from bs4.dammit import UnicodeDammit
+from charset_normalizer import from_bytes
 
 from webdate_spark.errors import UsageError
 
 _ROWS_PER_BATCH = 256
 _MAX_CELL = 64 << 20
+# What spreadsheets save. Among all charsets, a table that is mostly ASCII gets an unlikely one.
+_CHARSETS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
 _SEPARATORS = "\t,;|"
 
 
@@ -40,6 +42,8 @@ def _column_names(cells: list[str]) -> list[str]:
 
 def _missing_column(path: Path, wanted: list[str], found: list[str]) -> UsageError:
     missing = ", ".join(name for name in wanted if name not in found)
+    if not found:
+        return UsageError(f"{path} is empty, or is no text in UTF-8, UTF-16, Shift_JIS, EUC-JP or Windows-1252")
     if not missing:
         return UsageError(f"{path} has only the column {', '.join(found)}; it needs a label and what is labelled")
     return UsageError(f"{path} has no column {missing}; its columns are {', '.join(found)[:300]}")
@@ -58,7 +62,9 @@ def _parquet_rows(path: Path, wanted: list[str]) -> Iterator[dict[str, Any]]:
 
 
 def _text_rows(path: Path, wanted: list[str]) -> Iterator[dict[str, Any]]:
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
+    text = str(
+        from_bytes(path.read_bytes(), cp_isolation=_CHARSETS, threshold=1, preemptive_behaviour=False).best() or ""
+    )
     csv.field_size_limit(_MAX_CELL)
     lines = io.StringIO(text, newline="")
     first: list[str] = []

@@ -18,7 +18,7 @@ _ORDINAL = r"(?:\s?(?:st|nd|rd|th|ST|ND|RD|TH|er|[º°]))?"
 # Most numbers are followed by one of these, which ends the search at once.
 _NO_DATE_GOES_ON = "%円人件個回月号点位名歳万枚ぁ-んァ-ン"
 _YEAR = r"\d{4}(?!\d)"
-_ENGLISH_STARTS = "Jan|Feb|M[aä]r|Apr|Ma[yi]|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz]"
+_MONTH_STARTS = "[Jj]an|Feb|fév|[Mm][aä]r|Apr|avr|May|[Mm]ai|Ju[nl]|jui|Aug|août|[Ss]ep|[Oo][ck]t|[Nn]ov|De[cz]|déc"
 _ENGLISH_SHORT = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 # A look-behind has one width, so this knows the names by their last three characters.
 _ENGLISH_END = rf"(?:{_ENGLISH_SHORT}|ary|rch|ril|une|uly|ust|ept|ber|[aepuco][nbrlgptvc]\.)\s"
@@ -34,7 +34,7 @@ _DATE = re.compile(
     rf"(?:\.?\s?,?[\s/-]{{0,60}}+(?:del?\s)?(?P<year>{_YEAR})"
     rf"|(?:-|\.?\s[’']|(?<=\s(?:{_ENGLISH_SHORT}))\s(?!\d\d[,a-z]|\d\d\s\d{{4}}))(?P<short_year>\d\d)(?![\d:]))"
     rf"|{_ORDINAL}(?:[\s,./-]{{1,60}}+|\s(?P<ctime>\d\d?:\d\d(?::\d\d)?\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?))(?P<late_year>{_YEAR})"
-    rf"|{_ORDINAL}\.?\s{{1,4}}(?P<yearless_word>(?:{_ENGLISH_STARTS})[a-z]{{0,6}})\b"
+    rf"|{_ORDINAL}\.?\s{{1,4}}(?P<yearless_word>(?:{_MONTH_STARTS})[a-z]{{0,6}})\b(?!\.?\s\d\d?{_ORDINAL},?\s\d{{4}})"
     rf"|(?:(?<={_ENGLISH_END}\d)|(?<={_ENGLISH_END}\d\d)){_ORDINAL}(?P<yearless>)(?![:.,]?\d)"
     rf"|{AGO})"
 )

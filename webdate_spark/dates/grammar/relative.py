@@ -21,7 +21,7 @@ _PREPOSITION = re.compile(r"\b(?:vor|il y a|hace|há)\s\Z", re.IGNORECASE)
 
 #: What follows the number in "3日前", "3 days ago" and "vor 3 Tagen".
 AGO = (
-    r"\s?(?P<unit>(?:[秒分日天週周年초분일주년]|[時週]間|小[时時]|分钟|시간|개월|[かヶヵカケ个個]月)\s?[前전]"
+    r"\s?(?P<unit>(?:[秒分日天週周年초분일주년]|[時週]間|小[时時]|分[钟鐘]|시간|개월|[かヶヵカケ个個]月)\s?[前전]"
     r"|[A-Za-z]{2,9}\s(?:ago|fa|atrás)\b"
     r"|(?:(?<=[Vv]or..\s)|(?<=[Vv]or...\s)|(?<=y\sa..\s)|(?<=y\sa...\s)|(?<=ace..\s)|(?<=ace...\s)|(?<=á..\s)|(?<=á...\s))"
     r"(?P<led>[^\W\d]{3,9}))"

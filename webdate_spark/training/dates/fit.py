@@ -20,6 +20,7 @@ ROUNDS = 2
 MIN_SITES = 4
 JAPANESE_SHARE = 1.2
 _CALIBRATION_FOLDS = 3
+_UPDATES = frozenset([UPDATE_FIELD, "cue=updated"])
 _SMALLEST_WEIGHT = 0.004
 
 
@@ -80,8 +81,8 @@ def _rows(
         options = [option for option in example.options if len(option.period) == DAY_LENGTH]
         shown = any(option.period == label and option.source == "text" for option in options)
         # Many labels are in truth update dates, and would teach that an update alone is a publication.
-        barred = UPDATE_FIELD if field == "published" else None
-        marks = [_matches(option, label, shown) and barred not in option.features for option in options]
+        barred = _UPDATES if field == "published" else frozenset()
+        marks = [_matches(option, label, shown) and barred.isdisjoint(option.features) for option in options]
         marks.append(label is None)
         if label == UNKNOWN or not options or not any(marks):
             continue
@@ -112,12 +113,11 @@ def _rows(
 
 def _fit_field(rows: Rows, columns: dict[str, int], prior: Mapping[str, float]) -> dict[str, float]:
     weights = _fit_svm(rows, np.ones(len(rows.weight), bool))
-    held_out = rows.features @ weights
-    if rows.site.max() >= 3 * _CALIBRATION_FOLDS:
-        for fold in range(_CALIBRATION_FOLDS):
-            tested = rows.site % _CALIBRATION_FOLDS == fold
-            held_out[tested[rows.page]] = (rows.features @ _fit_svm(rows, ~tested))[tested[rows.page]]
-    scale, lean, japanese_lean = _calibrate(rows, held_out)
+    if prior and not _can_calibrate(rows) and weights[-1] > 0:
+        # The shipped model has seen the written pages, so a scale fitted to those would be too sure.
+        scale, lean, japanese_lean = 1 / weights[-1], 0.0, 0.0
+    else:
+        scale, lean, japanese_lean = _calibrate(rows, _held_out_margins(rows, weights))
     names = [*columns, *(JAPANESE + name for name in columns)]
     scaled = dict(zip(names, scale * weights[:-1] * np.repeat([1, JAPANESE_SHARE], len(columns)), strict=True))
     for name, weight in prior.items():
@@ -125,6 +125,20 @@ def _fit_field(rows: Rows, columns: dict[str, int], prior: Mapping[str, float]) 
     scaled["none"] += lean
     scaled[JAPANESE + "none"] += japanese_lean
     return {name: round(float(weight), 3) for name, weight in scaled.items() if abs(weight) >= _SMALLEST_WEIGHT}
+
+
+def _held_out_margins(rows: Rows, weights: Any) -> Any:
+    margins = rows.features @ weights
+    if rows.site.max() >= 3 * _CALIBRATION_FOLDS:
+        for fold in range(_CALIBRATION_FOLDS):
+            tested = rows.site % _CALIBRATION_FOLDS == fold
+            margins[tested[rows.page]] = (rows.features @ _fit_svm(rows, ~tested))[tested[rows.page]]
+    return margins
+
+
+def _can_calibrate(rows: Rows) -> bool:
+    """Pages labelled from feeds all have dates, and alone would teach that "no date" is never right."""
+    return bool(rows.real.sum() > 200 and rows.right[rows.undated][rows.real].sum() > 0.05 * rows.real.sum())
 
 
 def _fit_svm(rows: Rows, pages: Any) -> Any:
@@ -156,9 +170,7 @@ def _fit_svm(rows: Rows, pages: Any) -> Any:
 def _calibrate(rows: Rows, margins: Any) -> tuple[float, float, float]:
     """The scale, and the leans toward "no date", under which the right options are likeliest on real pages."""
     starts = np.flatnonzero(np.r_[True, rows.undated[:-1]])
-    # Pages labelled from feeds all have dates, and alone would teach that "no date" is never right.
-    real_suffice = rows.right[rows.undated][rows.real].sum() > 0.05 * rows.real.sum() and rows.real.sum() > 200
-    counted = rows.weight * (rows.real if real_suffice else 1)
+    counted = rows.weight * (rows.real if _can_calibrate(rows) else 1)
 
     def loss(parameters: Any) -> float:
         scale, lean, japanese_lean = parameters

@@ -36,7 +36,7 @@ def labelled_pages(table: Path) -> Iterator[LabelledPage]:
 
 def _html(row: dict[str, Any], folder: Path) -> bytes | str:
     if row.get("file") and not row.get("html"):
-        return (folder / str(row["file"])).read_bytes()
+        return (folder / str(row["file"]).replace("\\", "/")).read_bytes()
     if not isinstance(row.get("html"), bytes | str):
         raise ValueError("it has no page; give it in a column html, or its path in a column file")
     html: bytes | str = row["html"]

@@ -49,6 +49,9 @@ class _Kinds(Draft):
         if self.chance.random() < 0.15:
             self.today = self.day
         self.state("published", self.day, "above", "below", "below", "closing", "footer")
+        if self.chance.random() < 0.3:
+            # A label outweighs a date that has none, wherever that stands.
+            self.state("bare", self.other_day(), "body", "closing", "after")
 
     def update_only(self) -> None:
         self.modified = self.update
