@@ -30,6 +30,8 @@ TOOLS = {
     "    return found and found.date",
 }
 FIRST_PAGE = "<html lang='ja'><title>お知らせ</title><h1>お知らせ</h1><p>2021年3月9日 公開</p></html>".encode()
+# On this one, htmldate never has to load its date parser.
+STAMPED_PAGE = FIRST_PAGE.replace(b"<title>", b"<meta name='date' content='2021-03-09'><title>")
 
 
 def run_tool(tool: str, table: Path) -> dict:
@@ -62,18 +64,16 @@ def child_seconds(command: list[str], stdin: bytes = b"") -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def first_answers(rounds: int) -> dict[str, float]:
+def first_answers(html: bytes, rounds: int) -> dict[str, float]:
     scripts = Path(sys.executable).parent
     with tempfile.NamedTemporaryFile(suffix=".html") as page:
-        Path(page.name).write_bytes(FIRST_PAGE)
+        Path(page.name).write_bytes(html)
         commands = {
-            **{tool: [sys.executable, "-c", f"{code}\ndate({FIRST_PAGE!r}, None)"] for tool, code in TOOLS.items()},
+            **{tool: [sys.executable, "-c", f"{code}\ndate({html!r}, None)"] for tool, code in TOOLS.items()},
             "webdate command": [str(scripts / "webdate"), page.name],
             "htmldate command": [str(scripts / "htmldate"), "--original"],
         }
-        times = [
-            {name: child_seconds(command, FIRST_PAGE) for name, command in commands.items()} for _ in range(rounds)
-        ]
+        times = [{name: child_seconds(command, html) for name, command in commands.items()} for _ in range(rounds)]
     return {name: min(timed[name] for timed in times) for name in commands}
 
 
@@ -102,10 +102,10 @@ def main() -> None:
             # The shipped model was fitted to these pages.
             note = "see `make evaluate`" if tool == "webdate-spark" else accuracy
             print(f"  {tool:19} {run['ms']:6.2f} {run['ms'] / ours:6.2f}x  {note}")
-    results["first_answer"] = first_answers(3 * arguments.rounds)
-    print("\nFirst answer: CPU seconds, start and import included")
-    for name, seconds in results["first_answer"].items():
-        print(f"  {name:19} {seconds:6.3f}")
+    plain, stamped = (first_answers(html, 3 * arguments.rounds) for html in (FIRST_PAGE, STAMPED_PAGE))
+    print("\nFirst answer in CPU seconds, start and import included: a date in the text, a date in metadata")
+    for name, seconds in plain.items():
+        print(f"  {name:19} {seconds:6.3f} {stamped[name]:6.3f}")
     if arguments.json:
         arguments.json.write_text(json.dumps(results, indent=1))
 

@@ -97,3 +97,9 @@ def test_a_mistake_is_one_clear_line(folder, monkeypatch, path, message):
     monkeypatch.chdir(folder)
     with pytest.raises(UsageError, match=message):
         crawl.list_inputs(["a.warc", path])
+
+
+def test_a_csv_of_pages_is_refused_rather_than_read_as_one_page(tmp_path):
+    (tmp_path / "pages.CSV").write_text("url,html\nhttp://a.example/,<h1>News</h1><p>Text</p>\n")
+    with pytest.raises(UsageError, match="as Parquet"):
+        crawl.list_inputs([str(tmp_path / "pages.CSV")])

@@ -33,6 +33,10 @@ def has_other_name(uri: str) -> bool:
     return _OTHER_NAME.search(storage.split_options(uri)[0][-8:]) is not None
 
 
+def is_text_table(uri: str) -> bool:
+    return storage.split_options(uri)[0].lower().removesuffix(".gz").endswith((".csv", ".tsv", ".jsonl"))
+
+
 def format_by_content(file: BinaryIO, size: int) -> Format | None:
     file.seek(0)
     head = file.read(HEAD_BYTES)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from webdate_spark.crawl import storage
 from webdate_spark.crawl.finding import find, listed_files
-from webdate_spark.crawl.formats import Format, format_by_content, format_by_name, has_other_name
+from webdate_spark.crawl.formats import Format, format_by_content, format_by_name, has_other_name, is_text_table
 from webdate_spark.crawl.records import Listing, Unit, Unreadable
 from webdate_spark.crawl.sniff import HEAD_BYTES
 from webdate_spark.errors import UsageError
@@ -83,6 +83,11 @@ def _skipped_by_name(uri: str, root: str) -> str | None:
 
 def _examine(file: storage.Entry, settings: Settings, named: bool) -> _Outcome:
     whole = _Outcome([Unit(file.uri, file.size, file.mtime_ns, file.size)])
+    # Its cells hold HTML, so it would pass for one page.
+    if is_text_table(file.uri):
+        if named:
+            raise UsageError(f"{file.uri} is a table in text; the job reads tables as Parquet, so convert it")
+        return _Outcome(skipped="not_a_crawl")
     try:
         form = format_by_name(file.uri) or _sniff(file)
         if form == "parquet":
