@@ -80,7 +80,7 @@ def first_answers(html: bytes, rounds: int) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="the least time of this many runs counts")
+    parser.add_argument("--rounds", type=int, default=5, help="the least time of this many runs counts")
     parser.add_argument("--json", type=Path)
     parser.add_argument("--child", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -102,7 +102,7 @@ def main() -> None:
             # The shipped model was fitted to these pages.
             note = "see `make evaluate`" if tool == "webdate-spark" else accuracy
             print(f"  {tool:19} {run['ms']:6.2f} {run['ms'] / ours:6.2f}x  {note}")
-    plain, stamped = (first_answers(html, 3 * arguments.rounds) for html in (FIRST_PAGE, STAMPED_PAGE))
+    plain, stamped = (first_answers(html, arguments.rounds) for html in (FIRST_PAGE, STAMPED_PAGE))
     print("\nFirst answer in CPU seconds, start and import included: a date in the text, a date in metadata")
     for name, seconds in plain.items():
         print(f"  {name:19} {seconds:6.3f} {stamped[name]:6.3f}")

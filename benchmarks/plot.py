@@ -25,7 +25,7 @@ def plot(folder: Path, output: str) -> None:
             accuracy = held_out[f"dates.{name}.accuracy"] if tool == OURS else run["accuracy"]["all"]
             point = (1000 / run["ms"], accuracy)
             axes.plot(*point, "o", color="#b3261e" if tool == OURS else "#555555")
-            below = tool == "htmldate fast"
+            below = tool.startswith("htmldate")
             axes.annotate(tool, point, xytext=(4, -12 if below else 5), textcoords="offset points", fontsize=9)
         axes.set(title=f"{name}: {title}", xlabel="pages a CPU second", ylim=(0.4, 1))
         axes.set_xlim(0, 1.25 * axes.get_xlim()[1])

@@ -53,6 +53,7 @@ def figures_of(outcomes: Sequence[Outcome]) -> dict[str, float]:
         "accuracy": [outcome.right for outcome in outcomes],
         "answers_right": [outcome.right for outcome in answers],
         "answered": [outcome.dated.published is not None for outcome in outcomes],
+        "best_date_right": [_text(o.dated.best_date) == o.page.published for o in outcomes if o.page.published],
         "candidate_recall": [outcome.among_candidates for outcome in outcomes if outcome.page.published],
         "sure": [confidence >= _SURE for confidence, _ in scored],
         "sure_right": [right for confidence, right in scored if confidence >= _SURE],
