@@ -55,3 +55,10 @@ def test_users_choose_the_reasons():
 def test_junk_is_useless_whichever_reasons_apply():
     assert judged(PAGES[0], junk=[]).usefulness == judged(PAGES[0]).usefulness < 0.1
     assert judged({"html": ARTICLE}).usefulness > 0.5
+
+
+@pytest.mark.parametrize(("entries", "reason"), [(0, "moved"), (200, None)])
+def test_a_link_that_tells_of_a_move_is_a_notice_alone_and_an_entry_in_an_index(entries, reason):
+    links = "".join(f'<li><a href="/{number}.html">畑の記録 その{number}</a>' for number in range(entries))
+    html = f'<title>畑の便り</title><ul><li><a href="/new/">ブックマークの変更をお願いします。</a>{links}</ul>'
+    assert analyze(html, "https://hatake.example/", config={"stages": ["quality"]}).junk == reason

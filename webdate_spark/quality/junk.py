@@ -140,7 +140,9 @@ def _is_said(reading: Reading, reason: Reason, text: str) -> bool:
     # Whoever quotes "Page not found", or links to it, writes about it.
     if not said or text.endswith(('"', "“", "「"), 0, said.start()):
         return False
-    return reason in ("ad", "moved") or said[0] not in _plain(reading.links.text[:6_000])
+    # A notice may be a link to the new address, but one link among hundreds is an entry of an index.
+    may_be_link = reason == "ad" or (reason == "moved" and reading.link_size < _NOTICE_IN_TEMPLATE)
+    return may_be_link or said[0] not in _plain(reading.links.text[:6_000])
 
 
 def _is_headline_enough(reading: Reading, reason: Reason, text: str) -> bool:
