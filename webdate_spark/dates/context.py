@@ -66,11 +66,12 @@ class Surroundings:
             )
         else:
             side, distance, between = "inside", 0, 0
+        by_headline = distance < _NEAR and between < 2
         if not self._whole:
-            zone = f"just {side}" if distance < _NEAR and between < 2 else side
+            zone = f"just {side}" if by_headline else side
             return zone, ["in excerpt", f"{side} by {size(distance >> 2)}", f"steps up={min(place.steps_up, 8)}"]
         remaining = layout.length - sighting.end
-        if distance < _NEAR and between < 2:
+        if by_headline:
             zone = f"just {side}"
         elif start < _NEAR or remaining < _NEAR:
             zone = "top" if start < _NEAR else "end"

@@ -1,6 +1,6 @@
 """Everything on a page that may date it, read once for the model, the templates and the article splitter."""
 
-from webdate_spark.dates.calendar import Calendar
+from webdate_spark.dates.calendar import Calendar, Resolved
 from webdate_spark.dates.headline import Headline, find_headline
 from webdate_spark.dates.layout import Layout
 from webdate_spark.dates.metadata import Field, find_fields
@@ -31,3 +31,7 @@ class Evidence:
         self.calendar = calendar = Calendar(page, mentions, self.japanese)
         #: Each field with its readings.
         self.stated = [(field, calendar.resolve(field.mention, shown=False)) for field in self.fields]
+
+    def publication_stamps(self) -> list[Resolved]:
+        """The likeliest reading of each field that states the publication."""
+        return [readings[0] for field, readings in self.stated if readings and field.role == "published"]

@@ -32,7 +32,7 @@ def _state_both_dates(fields: list[Field]) -> bool:
 
 
 def _is_settled(evidence: Evidence) -> bool:
-    stamps = [readings[0] for field, readings in evidence.stated if readings and field.role == "published"]
+    stamps = evidence.publication_stamps()
     days = {stamp.period for stamp in stamps}
     if len(days) != 1 or len(stamps[0].period) < DAY_LENGTH:
         return False

@@ -69,7 +69,7 @@ def shortlist(evidence: Evidence, runs: list[list[int]]) -> list[Listed]:
 
 def _published_days(evidence: Evidence) -> set[tuple[int, int]]:
     """The month and day that the metadata states, as readers anywhere may have it."""
-    stamps = {readings[0] for field, readings in evidence.stated if readings and field.role == "published"}
+    stamps = set(evidence.publication_stamps())
     periods = {stamp.period for stamp in stamps}.union(*[days_on_earth(s.instant) for s in stamps if s.instant])
     return {(int(period[5:7]), int(period[8:])) for period in periods if period[8:]}
 
